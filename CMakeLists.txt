@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.28)
+project(forestlod VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Fused multiply-add would make a seed grow different trees on different processors.
+add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+include(cmake/Version.cmake)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
+add_library(forestlod_core STATIC ${core_sources})
+target_include_directories(forestlod_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(forestlod_core PUBLIC forestlod_dependencies)
+forestlod_stamp_version(forestlod_core)
+forestlod_embed(forestlod_core NAME core BASE ${PROJECT_SOURCE_DIR}
+  FILES shaders/common/* scenes/species/*.json core/experiment/report/*.html core/experiment/report/*.css)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.cpp)
+add_executable(forestlod ${cli_sources})
+target_link_libraries(forestlod PRIVATE forestlod_core CLI11::CLI11 indicators::indicators)
+
+enable_testing()
+add_subdirectory(tests)

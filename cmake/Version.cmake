@@ -1,0 +1,10 @@
+# Results name the commit, and cache keys hold a digest of the sources, so both are refreshed by every build.
+function(forestlod_stamp_version target)
+  set(source ${PROJECT_BINARY_DIR}/version.cpp)
+  add_custom_target(forestlod_version
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DOUTPUT=${source}
+            -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteVersion.cmake
+    BYPRODUCTS ${source} COMMENT "Checking the version" VERBATIM)
+  add_dependencies(${target} forestlod_version)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

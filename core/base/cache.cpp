@@ -1,0 +1,37 @@
+#include "core/base/cache.hpp"
+
+#include <zstd.h>
+
+#include "core/base/files.hpp"
+#include "core/base/version.hpp"
+
+// An entry is a digest of the rest of the file, then one zstd frame.
+
+namespace forestlod {
+
+std::filesystem::path Cache::entry(std::string_view kind, const Digest& key) const {
+  return folder_ / kind / digest_of(key, version().source_digest).hex();
+}
+
+std::optional<std::string> Cache::load(std::string_view kind, const Digest& key) const {
+  if (folder_.empty() || !std::filesystem::is_regular_file(entry(kind, key))) return std::nullopt;
+  const std::string file = read_file(entry(kind, key));
+  if (file.size() < sizeof(Digest)) return std::nullopt;
+  const std::string_view frame = std::string_view(file).substr(sizeof(Digest));
+  if (from_bytes<Digest>(file) != digest_of(frame)) return std::nullopt;
+  std::string bytes(ZSTD_getFrameContentSize(frame.data(), frame.size()), '\0');
+  if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != bytes.size()) return std::nullopt;
+  return bytes;
+}
+
+void Cache::store(std::string_view kind, const Digest& key, std::string_view bytes) const {
+  // Entries are mostly runs of empty texels, which the fastest levels already remove.
+  constexpr int level = -1;
+  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  const size_t size = ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), level);
+  if (ZSTD_isError(size)) throw std::runtime_error(ZSTD_getErrorName(size));
+  frame.resize(size);
+  write_file(entry(kind, key), to_bytes(digest_of(frame)) + frame);
+}
+
+}  // namespace forestlod

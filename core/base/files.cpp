@@ -1,0 +1,41 @@
+#include "core/base/files.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace forestlod {
+
+std::string read_file(const std::filesystem::path& path) {
+  std::error_code error;
+  const uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw InputError(fmt::format("{}: cannot be read: {}", path.string(), error.message()));
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw InputError(fmt::format("{}: cannot be read: {}", path.string(), std::generic_category().message(errno)));
+  }
+  return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
+  const std::filesystem::path draft = path.parent_path() / fmt::format(".draft-{:08x}", std::random_device()());
+  std::ofstream stream(draft, std::ios::binary);
+  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.close();
+  std::error_code error(stream ? 0 : errno, std::generic_category());
+  if (stream) std::filesystem::rename(draft, path, error);
+  if (stream && !error) return;
+  const std::string cause = error.message();
+  std::filesystem::remove(draft, error);
+  throw std::runtime_error(fmt::format("{}: cannot be written: {}", path.string(), cause));
+}
+
+std::string lower_extension(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+
+}  // namespace forestlod

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace forestlod {
+
+/// The file's bytes. Throws InputError when it cannot be read.
+std::string read_file(const std::filesystem::path& path);
+
+/// Makes the folder if need be. A reader sees the old file or the whole new one, never a part.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The extension in lower case, with its dot.
+std::string lower_extension(const std::filesystem::path& path);
+
+}  // namespace forestlod

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(forestlod_tests ${test_sources})
+target_link_libraries(forestlod_tests PRIVATE forestlod_core GTest::gtest GTest::gmock rapidcheck)
+# Optimising the tests' own code costs more to compile than it saves.
+target_compile_options(forestlod_tests PRIVATE -O1)
+
+# A suite whose name starts with Slow runs only under `./run-tests --full`.
+gtest_discover_tests(forestlod_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
