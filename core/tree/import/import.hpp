@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/tree/prototype.hpp"
+
+namespace forestlod {
+
+struct ImportOptions {
+  /// Scales the tree to this height, in place of a guess at the file's unit.
+  std::optional<float> height_m;
+};
+
+struct ImportedTree {
+  Prototype prototype;
+  /// Whole lines for the user: what was guessed, missing or left out.
+  std::vector<std::string> notes;
+};
+
+/// Reads a model into tree space, tells its leaves from its wood, and reduces them to base leaves and copies.
+/// Throws InputError when the file, or the texture that cuts out its leaves, is missing or damaged.
+ImportedTree import_tree(const std::filesystem::path& file, const ImportOptions& options);
+
+/// By its extension.
+bool is_model_file(const std::filesystem::path& file);
+
+}  // namespace forestlod
