@@ -1,0 +1,126 @@
+#include "core/tree/crown_shade.hpp"
+
+#include <array>
+
+#include "core/tree/leaf_area.hpp"
+#include "core/tree/portable_math.hpp"
+
+namespace forestlod {
+namespace {
+
+constexpr float cells_along_tree = 28;
+/// A leaf on the crown's surface has the crown behind it, yet should keep its colour.
+constexpr float open_sky_share = 0.8F;
+
+/// Values at the corners of cubic cells, with an empty border around a box.
+class Grid {
+ public:
+  explicit Grid(const Box& box)
+      : cell_m_(std::max({box.size().x, box.size().y, box.size().z, 1e-3F}) / cells_along_tree),
+        origin_(box.low - cell_m_),
+        size_(glm::ivec3(box.size() / cell_m_) + 4),
+        values(static_cast<size_t>(size_.x * size_.y * size_.z)) {}
+
+  float cell_m() const { return cell_m_; }
+  glm::ivec3 size() const { return size_; }
+  int index(glm::ivec3 corner) const { return corner.x + size_.x * (corner.z + size_.z * corner.y); }
+
+  /// Calls `visit(value, weight)` for the eight corners around a point in the box.
+  void around(glm::vec3 point, auto&& visit) {
+    const glm::vec3 place = (point - origin_) / cell_m_;
+    const glm::ivec3 low = glm::clamp(glm::ivec3(place), glm::ivec3(0), size_ - 2);
+    const glm::vec3 high_weight = place - glm::vec3(low);
+    const std::array<glm::vec3, 2> weights{1.0F - high_weight, high_weight};
+    for (unsigned corner = 0; corner < 8; ++corner) {
+      const glm::uvec3 step(corner & 1U, (corner >> 1U) & 1U, corner >> 2U);
+      visit(values[static_cast<size_t>(index(low + glm::ivec3(step)))],
+            weights[step.x].x * weights[step.y].y * weights[step.z].z);
+    }
+  }
+
+ private:
+  float cell_m_;
+  glm::vec3 origin_;
+  glm::ivec3 size_;
+
+ public:
+  std::vector<float> values;
+};
+
+/// The share of light that reaches each corner from the direction `step`, which leads to a neighbour no lower.
+/// Every corner continues its neighbour's march, so a direction costs one pass.
+std::vector<float> light_from(const Grid& leaf_area_m2, glm::ivec3 step) {
+  // Leaves at random angles show half of their area. This is the optical depth of half a step, for each square metre.
+  const float depth = 0.25F * glm::length(glm::vec3(step)) / (leaf_area_m2.cell_m() * leaf_area_m2.cell_m());
+  const glm::ivec3 size = leaf_area_m2.size();
+  const auto count = static_cast<int>(leaf_area_m2.values.size());
+  const int stride = leaf_area_m2.index(step);
+  std::vector<float> arriving(leaf_area_m2.values.size(), 1);
+  std::vector<float> leaving = arriving;
+  for (int visited = 0; visited < count; ++visited) {
+    const int index = stride > 0 ? count - 1 - visited : visited;
+    const glm::ivec3 source = glm::ivec3(index % size.x, index / (size.x * size.z), index / size.x % size.z) + step;
+    if (glm::clamp(source, glm::ivec3(0), size - 1) != source) continue;
+    const auto here = static_cast<size_t>(index);
+    const float area_m2 = leaf_area_m2.values[here];
+    const float half_step = area_m2 > 0 ? portable::exp(-depth * area_m2) : 1;
+    arriving[here] = leaving[static_cast<size_t>(leaf_area_m2.index(source))] * half_step;
+    leaving[here] = arriving[here] * half_step;
+  }
+  return arriving;
+}
+
+/// Averages 17 directions: the zenith, eight slanting ones, and at a lower weight eight on the horizon.
+Grid sky_seen(const Grid& leaf_area_m2) {
+  Grid sky = leaf_area_m2;
+  std::ranges::fill(sky.values, 0.0F);
+  constexpr float horizon_weight = 0.6F;
+  for (int neighbour = 0; neighbour < 18; ++neighbour) {
+    const glm::ivec3 step(neighbour % 3 - 1, neighbour / 9, neighbour / 3 % 3 - 1);
+    if (step == glm::ivec3(0)) continue;
+    const float weight = (step.y == 0 ? horizon_weight : 1) / (9 + 8 * horizon_weight);
+    const std::vector<float> light = light_from(leaf_area_m2, step);
+    for (size_t index = 0; index < light.size(); ++index) sky.values[index] += weight * light[index];
+  }
+  return sky;
+}
+
+void shade(Rgba8& colour, Grid& sky, glm::vec3 point) {
+  float seen = 0;
+  sky.around(point, [&](float value, float weight) { seen += value * weight; });
+  const float factor = glm::mix(deepest_crown_shade, 1.0F, std::min(seen / open_sky_share, 1.0F));
+  colour = Rgba8(glm::vec4(colour) * glm::vec4(glm::vec3(factor), 1) + 0.5F);
+}
+
+}  // namespace
+
+void shade_crown(Prototype& prototype) {
+  if (prototype.leaves.empty()) return;
+  std::vector<float> base_areas;
+  std::vector<Box> base_boxes;
+  for (const Mesh& base : prototype.base_leaves) {
+    base_areas.push_back(opaque_area(base, prototype.materials[base.material]));
+    Box& box = base_boxes.emplace_back();
+    for (const Vertex& vertex : base.vertices) box.add(vertex.position);
+  }
+  const auto centre_of = [&](const Leaf& leaf) { return leaf.place(base_boxes[leaf.base].centre()); };
+
+  Box box;
+  for (const Leaf& leaf : prototype.leaves) box.add(centre_of(leaf));
+  for (const Mesh& mesh : prototype.wood) {
+    for (const Vertex& vertex : mesh.vertices) box.add(vertex.position);
+  }
+  Grid leaf_area_m2(box);
+  for (const Leaf& leaf : prototype.leaves) {
+    const float area_m2 = base_areas[leaf.base] * leaf.scale * leaf.scale;
+    leaf_area_m2.around(centre_of(leaf), [&](float& value, float weight) { value += area_m2 * weight; });
+  }
+
+  Grid sky = sky_seen(leaf_area_m2);
+  for (Leaf& leaf : prototype.leaves) shade(leaf.colour, sky, centre_of(leaf));
+  for (Mesh& mesh : prototype.wood) {
+    for (Vertex& vertex : mesh.vertices) shade(vertex.colour, sky, vertex.position);
+  }
+}
+
+}  // namespace forestlod

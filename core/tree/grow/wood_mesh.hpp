@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/tree/grow/tubes.hpp"
+#include "core/tree/prototype.hpp"
+#include "core/tree/species/looks.hpp"
+
+namespace forestlod {
+
+/// Bark over the tubes. Each is closed but for its foot, which lies inside its parent. A vertex's joint is its stem.
+Mesh mesh_wood(const Skeleton& skeleton, const std::vector<Tube>& tubes, const BarkLook& bark);
+
+}  // namespace forestlod

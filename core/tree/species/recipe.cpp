@@ -1,0 +1,126 @@
+#include "core/tree/species/recipe.hpp"
+
+#include <cmath>
+
+namespace forestlod {
+namespace {
+
+constexpr std::array<std::string_view, 9> shape_names{"conical",         "spherical",           "hemispherical",
+                                                      "cylindrical",     "tapered_cylindrical", "flame",
+                                                      "inverse_conical", "tend_flame",          "envelope"};
+
+Params joined(std::initializer_list<Params> lists) {
+  Params all;
+  for (const Params& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+/// Adds `count` stems and their forks. Error diffusion keeps their splits within one of the exact share.
+void add_stems(GrowthBound& bound, const StemForm& form, double count) {
+  double forks = 1 + form.base_splits;
+  double segments = 0;
+  for (int segment = 1; segment < form.segments && segments <= growth_limit.segments; ++segment) {
+    segments += forks;
+    forks = 1 + form.base_splits + std::ceil(segments * form.splits_per_segment);
+  }
+  bound.stems += count * forks;
+  bound.segments += count * (segments + forks);
+}
+
+}  // namespace
+
+Params Crown::params() {
+  return {
+      {"size_m", &size_m, {0.05, 150}, "Scale: the length of a trunk whose `length` is 1"},
+      {"size_var_m", &size_var_m, {0, 150}, "ScaleV"},
+      {"base_share", &base_share, {0, 0.99}, "BaseSize: the share of the size below the first branch"},
+      {"shape", Choice(&shape, shape_names), {}, "Shape: how the first level's length changes up the trunk"},
+      {"envelope_width", &envelope_width, {0.01, 4}, "PruneWidth: the envelope's greatest radius, over the size"},
+      {"envelope_peak", &envelope_peak, {0, 1}, "PruneWidthPeak: where it is widest, from the crown's base up"},
+      {"envelope_power_low", &envelope_power_low, {0, 10}, "PrunePowerLow: under 1 bulges below the peak"},
+      {"envelope_power_high", &envelope_power_high, {0, 10}, "PrunePowerHigh: under 1 bulges above the peak"},
+  };
+}
+
+Params StemForm::params() {
+  return {
+      {"length", &length, {0.001, 4}, "nLength: over the parent's length, or for a trunk over the size"},
+      {"length_var", &length_var, {0, 4}, "nLengthV"},
+      {"taper", &taper, {0, 3}, "nTaper: 0 a cylinder, 1 a cone, 2 a rounded end, 3 a string of beads"},
+      {"segments", &segments, {1, 64}, "nCurveRes: straight pieces in a stem"},
+      {"curve_deg", &curve_deg, {-720, 720}, "nCurve: the whole bend, away from the parent's tip"},
+      {"curve_back_deg", &curve_back_deg, {-720, 720}, "nCurveBack: unless 0, the bend of the outer half"},
+      {"curve_var_deg", &curve_var_deg, {-90, 1800}, "nCurveV; a negative value makes a helix of that slant"},
+      {"sideways_var_deg", &sideways_var_deg, {0, 1800}, "As `curve_var_deg`, across the plane of the curve"},
+      {"attraction_up", &attraction_up, {-10, 10}, "AttractionUp: bends towards the sky, or if negative the ground"},
+      {"base_splits", &base_splits, {0, 16}, "0BaseSplits: new forks where splitting starts"},
+      {"splits_per_segment", &splits_per_segment, {0, 4}, "nSegSplits: mean new forks at a segment's end"},
+      {"split_start_share", &split_start_share, {0, 1}, "The share of the length that never splits"},
+      {"split_angle_deg", &split_angle_deg, {0, 180}, "nSplitAngle"},
+      {"split_angle_var_deg", &split_angle_var_deg, {0, 180}, "nSplitAngleV"},
+      {"split_thinning", &split_thinning, {0, 1}, "0 keeps the radius at a fork; 1 shares out the cross-section"},
+  };
+}
+
+Params Placement::params() {
+  return {
+      {"count", &count, {0, 10'000}, "nBranches or Leaves: the most on one stem, its forks included"},
+      {"bare_share", &bare_share, {0, 0.99}, "The share of the parent, from its foot, that bears none"},
+      {"tip_bias", &tip_bias, {0, 1}, "0 spaces them evenly; 1 crowds them towards the parent's tip"},
+      {"down_angle_deg", &down_angle_deg, {-180, 180}, "nDownAngle: from the parent's heading"},
+      {"down_angle_var_deg", &down_angle_var_deg, {-180, 180}, "nDownAngleV; if negative, narrows towards the tip"},
+      {"rotate_deg", &rotate_deg, {-360, 360}, "nRotate: about the parent; if negative, they alternate sides"},
+      {"rotate_var_deg", &rotate_var_deg, {0, 360}, "nRotateV"},
+  };
+}
+
+Params TrunkOp::params() {
+  const Params own{
+      {"radius_ratio", &radius_ratio, {0.0005, 0.5}, "Ratio times 0Scale: the radius over the length"},
+      {"radius_var", &radius_var, {0, 0.9}, "0ScaleV, as a share of the radius"},
+      {"flare", &flare, {0, 10}, "Flare: the radius added at the ground, as a share"},
+      {"lobes", &lobes, {0, 16}, "Lobes: ridges around the trunk"},
+      {"lobe_depth", &lobe_depth, {0, 0.9}, "LobeDepth, as a share of the radius"},
+  };
+  return joined({form.params(), own});
+}
+
+Params LevelOp::params() {
+  const Params own{
+      {"radius_power", &radius_power, {0, 5}, "RatioPower: how fast the radius falls with the length"},
+      {"prune_ratio", &prune_ratio, {0, 1}, "PruneRatio: 1 shortens every stem to fit the crown's envelope"},
+  };
+  return joined({placement.params(), form.params(), own});
+}
+
+Params LeavesOp::params() {
+  const Params own{
+      {"distribution", Choice(&distribution, shape_names), {}, "How the count changes from inner stems to outer"},
+      {"fan", &fan, {}, "Negative Leaves: all spread from the tip, across `rotate_deg`"},
+      {"length_m", &length_m, {0.001, 10}, "LeafScale: of a leaf with its stalk, or of a bunch of needles"},
+      {"length_var_m", &length_var_m, {0, 10}, "Random change in the length"},
+      {"bend", &bend, {0, 1}, "Bend: how far leaves turn to face outwards and up"},
+      {"roll_var_deg", &roll_var_deg, {0, 180}, "Random turn about the midrib"},
+  };
+  return joined({placement.params(), own});
+}
+
+Params Op::params() {
+  return std::visit([](auto& op) { return op.params(); }, settings);
+}
+
+GrowthBound growth_bound(const Recipe& recipe) {
+  GrowthBound bound;
+  double parents = 1;
+  for (const Op& op : recipe) {
+    if (const auto* trunk = std::get_if<TrunkOp>(&op.settings)) add_stems(bound, trunk->form, 1);
+    if (const auto* leaves = std::get_if<LeavesOp>(&op.settings)) bound.leaves += parents * leaves->placement.count;
+    if (const auto* level = std::get_if<LevelOp>(&op.settings)) {
+      parents *= level->placement.count;
+      add_stems(bound, level->form, parents);
+    }
+  }
+  return bound;
+}
+
+}  // namespace forestlod

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/base/params.hpp"
+
+// The growth settings, after Weber and Penn 1995. recipe.cpp describes each one and gives its name in the paper.
+
+namespace forestlod {
+
+/// In the paper's order.
+enum class Shape {
+  conical,
+  spherical,
+  hemispherical,
+  cylindrical,
+  tapered_cylindrical,
+  flame,
+  inverse_conical,
+  tend_flame,
+  envelope
+};
+
+/// The tree's size and outline, which every op may read.
+struct Crown {
+  float size_m = 10;
+  float size_var_m = 0;
+  float base_share = 0.3F;
+  Shape shape = Shape::spherical;
+  float envelope_width = 0.5F;
+  float envelope_peak = 0.5F;
+  float envelope_power_low = 0.5F;
+  float envelope_power_high = 0.5F;
+
+  Params params();
+};
+
+/// How a stem runs from its foot to its tip.
+struct StemForm {
+  float length = 1;
+  float length_var = 0;
+  float taper = 1;
+  int segments = 4;
+  float curve_deg = 0;
+  float curve_back_deg = 0;
+  float curve_var_deg = 0;
+  float sideways_var_deg = 0;
+  float attraction_up = 0;
+  int base_splits = 0;
+  float splits_per_segment = 0;
+  float split_start_share = 0;
+  float split_angle_deg = 0;
+  float split_angle_var_deg = 0;
+  float split_thinning = 0;
+
+  Params params();
+};
+
+/// Where branches or leaves sit on the stem that bears them, and which way they point.
+struct Placement {
+  int count = 10;
+  float bare_share = 0;
+  float tip_bias = 0;
+  float down_angle_deg = 45;
+  float down_angle_var_deg = 0;
+  float rotate_deg = 137.5F;
+  float rotate_var_deg = 0;
+
+  Params params();
+};
+
+struct TrunkOp {
+  StemForm form;
+  float radius_ratio = 0.015F;
+  float radius_var = 0;
+  float flare = 0.5F;
+  int lobes = 0;
+  float lobe_depth = 0;
+
+  Params params();
+};
+
+/// A level of branches, on the stems of the last level grown.
+struct LevelOp {
+  Placement placement;
+  StemForm form{.length = 0.4F};
+  float radius_power = 1.2F;
+  float prune_ratio = 0;
+
+  Params params();
+};
+
+/// Leaves, on the stems of the last level grown.
+struct LeavesOp {
+  Placement placement;
+  Shape distribution = Shape::tapered_cylindrical;
+  bool fan = false;
+  float length_m = 0.1F;
+  float length_var_m = 0;
+  float bend = 0;
+  float roll_var_deg = 0;
+
+  Params params();
+};
+
+using OpSettings = std::variant<TrunkOp, LevelOp, LeavesOp>;
+inline constexpr std::array<std::string_view, std::variant_size_v<OpSettings>> op_kinds{"trunk", "level", "leaves"};
+
+struct Op {
+  /// Overrides find the op by it, and it keys the op's random stream.
+  std::string name;
+  OpSettings settings;
+
+  Params params();
+};
+
+/// Run in order. The first op is the only trunk.
+using Recipe = std::vector<Op>;
+
+/// The most that a recipe could grow with any seed.
+struct GrowthBound {
+  double stems = 0;
+  double segments = 0;
+  double leaves = 0;
+};
+
+inline constexpr GrowthBound growth_limit{.stems = 500'000, .segments = 2'000'000, .leaves = 4'000'000};
+
+GrowthBound growth_bound(const Recipe& recipe);
+
+}  // namespace forestlod
