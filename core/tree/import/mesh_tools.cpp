@@ -1,0 +1,82 @@
+#include "core/tree/import/mesh_tools.hpp"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace forestlod {
+namespace {
+
+bool lacks_normal(const Vertex& vertex) { return vertex.normal == glm::vec3(0); }
+
+/// Sums of the normals about one point: those that face roughly as the first did, and those folded back on it.
+struct Fan {
+  glm::vec3 first{0};
+  std::array<glm::vec3, 2> sums{};
+
+  glm::vec3& sum_for(glm::vec3 normal) {
+    if (first == glm::vec3(0)) first = normal;
+    return sums[glm::dot(first, normal) < -0.6F];
+  }
+};
+
+void make_normals(Mesh& mesh) {
+  const std::vector<uint32_t> points = points_under_corners(mesh);
+  std::vector<glm::vec3> face_normals(mesh.triangles());
+  for (size_t i = 0; i < face_normals.size(); ++i) face_normals[i] = normalize_or(area_normal(mesh, i), glm::vec3(0));
+  std::vector<Fan> fans(mesh.vertices.size());
+  for (size_t i = 0; i < points.size(); ++i) {
+    const auto towards = [&](size_t step) {
+      return corner_of(mesh, i / 3, (i + step) % 3).position - corner_of(mesh, i / 3, i % 3).position;
+    };
+    // Weighted by angle (Thürmer and Wüthrich 1998), so that how a quad was split does not matter.
+    const float angle = std::atan2(glm::length(glm::cross(towards(1), towards(2))), glm::dot(towards(1), towards(2)));
+    fans[points[i]].sum_for(face_normals[i / 3]) += face_normals[i / 3] * angle;
+  }
+  std::vector<Vertex> corners(points.size());
+  for (uint32_t i = 0; i < points.size(); ++i) {
+    corners[i] = mesh.vertices[std::exchange(mesh.indices[i], i)];
+    if (lacks_normal(corners[i]))
+      corners[i].normal = normalize_or(fans[points[i]].sum_for(face_normals[i / 3]), {0, 1, 0});
+  }
+  mesh.vertices = std::move(corners);
+}
+
+void weld(Mesh& mesh) {
+  static_assert(sizeof(Vertex) == 40, "vertices are compared as bytes, so they can have no padding");
+  std::vector<uint32_t> remap(mesh.vertices.size());
+  std::vector<Vertex> welded(meshopt_generateVertexRemap(remap.data(), mesh.indices.data(), mesh.indices.size(),
+                                                         mesh.vertices.data(), remap.size(), sizeof(Vertex)));
+  meshopt_remapVertexBuffer(welded.data(), mesh.vertices.data(), remap.size(), sizeof(Vertex), remap.data());
+  for (uint32_t& index : mesh.indices) index = remap[index];
+  mesh.vertices = std::move(welded);
+}
+
+}  // namespace
+
+std::vector<uint32_t> points_under_corners(const Mesh& mesh) {
+  if (mesh.vertices.empty()) return {};
+  std::vector<uint32_t> first(mesh.vertices.size());
+  meshopt_generatePositionRemap(first.data(), &mesh.vertices[0].position.x, first.size(), sizeof(Vertex));
+  std::vector<uint32_t> points = mesh.indices;
+  for (uint32_t& point : points) point = first[point];
+  return points;
+}
+
+void append_triangles(const Mesh& from, std::span<const uint32_t> triangles, Mesh& into) {
+  for (const uint32_t triangle : triangles) {
+    for (size_t corner = 0; corner < 3; ++corner) {
+      into.indices.push_back(static_cast<uint32_t>(into.vertices.size()));
+      into.vertices.push_back(corner_of(from, triangle, corner));
+    }
+  }
+}
+
+void finish_mesh(Mesh& mesh) {
+  if (std::ranges::any_of(mesh.vertices, lacks_normal)) make_normals(mesh);
+  weld(mesh);
+}
+
+}  // namespace forestlod

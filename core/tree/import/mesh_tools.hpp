@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/tree/prototype.hpp"
+
+namespace forestlod {
+
+inline const Vertex& corner_of(const Mesh& mesh, size_t triangle, size_t corner) {
+  return mesh.vertices[mesh.indices[3 * triangle + corner]];
+}
+
+/// The triangle's normal times twice its area.
+inline glm::vec3 area_normal(const Mesh& mesh, size_t triangle) {
+  const glm::vec3 a = corner_of(mesh, triangle, 0).position;
+  return glm::cross(corner_of(mesh, triangle, 1).position - a, corner_of(mesh, triangle, 2).position - a);
+}
+
+/// For each corner, the first vertex that has its position.
+std::vector<uint32_t> points_under_corners(const Mesh& mesh);
+
+/// Appends those triangles of `from`, unwelded.
+void append_triangles(const Mesh& from, std::span<const uint32_t> triangles, Mesh& into);
+
+/// Replaces zero normals with smooth ones, and merges equal vertices. The two faces of a thin shell stay apart.
+void finish_mesh(Mesh& mesh);
+
+}  // namespace forestlod

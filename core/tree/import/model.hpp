@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/tree/prototype.hpp"
+
+namespace forestlod {
+
+/// Lines for the user. `import_tree` puts the model's name before each.
+using Notes = std::vector<std::string>;
+
+enum class AlphaUse {
+  ignored,
+  /// The format cannot say, so the alpha channel of the colour map decides.
+  undeclared,
+  declared
+};
+
+/// A material as its file gives it.
+struct SourceMaterial {
+  std::string name;
+  /// Linear; multiplies `image`.
+  glm::vec3 factor{1};
+  /// The colour map with the opacity in its alpha, cut at `alpha_cutoff`. One white texel where there is no map.
+  Image8 image{1, 1, Rgba8(255)};
+  Wrap wrap = Wrap::repeat;
+  bool names_texture = false;
+  /// A texture that was not found and that holds the opacity, or with `AlphaUse::undeclared` may hold it.
+  std::optional<std::string> missing_opacity;
+  AlphaUse alpha = AlphaUse::ignored;
+};
+
+/// All the triangles of one material, by what they are taken for. A zero normal is one that the file did not give.
+struct Surface {
+  SourceMaterial material;
+  Mesh wood;
+  Mesh leaves;
+  Mesh undecided;
+
+  std::array<Mesh*, 3> meshes() { return {&wood, &leaves, &undecided}; }
+};
+
+/// A model with its node transforms applied, in the file's unit.
+struct Model {
+  std::vector<Surface> surfaces;
+  /// Where the format declares a unit that has not been applied.
+  std::optional<float> declared_unit_m;
+};
+
+/// Sorts meshes by their names alone. Throws InputError unless the file is sound and has triangles.
+Model read_model(const std::filesystem::path& file, Notes& notes);
+
+}  // namespace forestlod

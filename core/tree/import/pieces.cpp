@@ -1,0 +1,166 @@
+#include "core/tree/import/pieces.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+
+#include "core/base/random.hpp"
+#include "core/tree/import/mesh_tools.hpp"
+
+namespace forestlod {
+namespace {
+
+/// Each item's group, numbered from 0 in order of first appearance.
+struct Labels {
+  std::vector<uint32_t> of;
+  uint32_t count = 0;
+};
+
+class DisjointSets {
+ public:
+  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
+
+  void join(uint32_t a, uint32_t b) {
+    a = root(a);
+    b = root(b);
+    parents_[std::max(a, b)] = std::min(a, b);
+  }
+
+  Labels labels() const {
+    Labels labels{std::vector<uint32_t>(parents_.size())};
+    // A parent comes before its children.
+    for (size_t i = 0; i < parents_.size(); ++i)
+      labels.of[i] = parents_[i] == i ? labels.count++ : labels.of[parents_[i]];
+    return labels;
+  }
+
+ private:
+  uint32_t root(uint32_t item) {
+    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+    return item;
+  }
+
+  std::vector<uint32_t> parents_;
+};
+
+/// A stable counting sort of the numbers below `items`.
+Groups group_by(size_t items, size_t groups, const auto& group_of) {
+  Groups sorted{std::vector<uint32_t>(items), std::vector<uint32_t>(groups + 1)};
+  for (uint32_t i = 0; i < items; ++i) ++sorted.starts[group_of(i)];
+  std::partial_sum(sorted.starts.begin(), sorted.starts.end(), sorted.starts.begin());
+  for (auto i = static_cast<uint32_t>(items); i-- > 0;) sorted.members[--sorted.starts[group_of(i)]] = i;
+  return sorted;
+}
+
+uint32_t next_corner(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
+
+/// `points` is the point under each corner, and `corners_at` the reverse.
+Labels join_by_edges(std::span<const uint32_t> points, const Groups& corners_at) {
+  // A triangle's edge, seen from its lower point.
+  struct Edge {
+    uint32_t far_point;
+    /// The triangle's third point and its winding. Equal sides of one edge belong to copies of one triangle.
+    uint64_t side;
+    uint32_t triangle;
+    auto operator<=>(const Edge&) const = default;
+  };
+  DisjointSets sets(points.size() / 3);
+  std::vector<Edge> edges;
+  std::vector<uint32_t> first_of_copy;
+  for (uint32_t point = 0; point < corners_at.size(); ++point) {
+    edges.clear();
+    for (const uint32_t corner : corners_at[point]) {
+      const uint32_t ahead = points[next_corner(corner)];
+      const uint32_t behind = points[next_corner(next_corner(corner))];
+      if (ahead > point) edges.push_back({ahead, uint64_t{behind} * 2, corner / 3});
+      if (behind > point) edges.push_back({behind, uint64_t{ahead} * 2 + 1, corner / 3});
+    }
+    std::ranges::sort(edges);
+    size_t copy = 0;
+    for (size_t i = 0; i < edges.size(); ++i) {
+      const bool same_edge = i > 0 && edges[i].far_point == edges[i - 1].far_point;
+      if (!same_edge) first_of_copy.clear();
+      copy = same_edge && edges[i].side == edges[i - 1].side ? copy + 1 : 0;
+      if (copy == first_of_copy.size()) first_of_copy.push_back(edges[i].triangle);
+      sets.join(first_of_copy[copy], edges[i].triangle);
+    }
+  }
+  return sets.labels();
+}
+
+/// Pieces are of one kind when they have the same texture coordinates, in any order.
+std::vector<uint64_t> kinds_of(const Mesh& mesh, const Labels& pieces) {
+  std::vector<uint64_t> hashes(mesh.vertices.size());
+  for (size_t i = 0; i < hashes.size(); ++i) hashes[i] = Random(uv_key(mesh.vertices[i].uv)).bits();
+  std::vector<uint64_t> kinds(pieces.count);
+  for (size_t corner = 0; corner < mesh.indices.size(); ++corner) {
+    kinds[pieces.of[corner / 3]] += hashes[mesh.indices[corner]];
+  }
+  return kinds;
+}
+
+/// Both ways round. Where a crowd meets at one point, only neighbours in the file count, to keep the work linear.
+std::vector<std::pair<uint32_t, uint32_t>> touching_pieces(const Labels& pieces, const Groups& corners_at) {
+  std::vector<std::pair<uint32_t, uint32_t>> pairs;
+  for (size_t point = 0; point < corners_at.size(); ++point) {
+    const std::span<const uint32_t> corners = corners_at[point];
+    for (size_t i = 1; i < corners.size(); ++i) {
+      const uint32_t a = pieces.of[corners[i - 1] / 3];
+      const uint32_t b = pieces.of[corners[i] / 3];
+      if (a != b) pairs.insert(pairs.end(), {{a, b}, {b, a}});
+    }
+  }
+  std::ranges::sort(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  return pairs;
+}
+
+/// Joins the touching pieces of two kinds where every piece of one kind touches exactly one of the other.
+Labels join_by_habit(const Mesh& mesh, const Labels& pieces, const Groups& corners_at) {
+  DisjointSets sets(pieces.count);
+  const auto touches = touching_pieces(pieces, corners_at);
+  if (touches.empty()) return sets.labels();
+  const std::vector<uint64_t> kinds = kinds_of(mesh, pieces);
+  std::unordered_map<uint64_t, uint32_t> population;
+  for (const uint64_t kind : kinds) ++population[kind];
+  struct Habit {
+    uint32_t touches = 0;
+    uint32_t touchers = 0;
+    uint32_t last_toucher = ~0U;
+  };
+  std::map<std::pair<uint64_t, uint64_t>, Habit> habits;
+  for (const auto& [a, b] : touches) {
+    Habit& habit = habits[{kinds[a], kinds[b]}];
+    ++habit.touches;
+    habit.touchers += std::exchange(habit.last_toucher, a) != a;
+  }
+  for (const auto& [a, b] : touches) {
+    const Habit& habit = habits[{kinds[a], kinds[b]}];
+    const uint32_t all = population[kinds[a]];
+    if (kinds[a] != kinds[b] && habit.touches == all && habit.touchers == all) sets.join(a, b);
+  }
+  return sets.labels();
+}
+
+}  // namespace
+
+uint64_t uv_key(glm::vec2 uv) {
+  const auto steps = [](float value) {
+    // Adding 1.5 x 2^23 leaves a float no bits for a fraction.
+    return std::bit_cast<uint32_t>(value * 0x1p14F + 0x1.8p23F);
+  };
+  return uint64_t{steps(uv.x)} << 32 | steps(uv.y);
+}
+
+Groups find_pieces(const Mesh& mesh) {
+  const std::vector<uint32_t> points = points_under_corners(mesh);
+  const Groups corners_at = group_by(points.size(), mesh.vertices.size(), [&](uint32_t i) { return points[i]; });
+  const Labels patches = join_by_edges(points, corners_at);
+  const Labels pieces = join_by_habit(mesh, patches, corners_at);
+  return group_by(mesh.triangles(), pieces.count, [&](uint32_t i) { return pieces.of[patches.of[i]]; });
+}
+
+}  // namespace forestlod

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/tree/prototype.hpp"
+
+namespace forestlod {
+
+/// Numbers, sorted into groups that lie end to end.
+struct Groups {
+  std::vector<uint32_t> members;
+  std::vector<uint32_t> starts{0};
+
+  size_t size() const { return starts.size() - 1; }
+  std::span<const uint32_t> operator[](size_t group) const {
+    return std::span(members).subspan(starts[group], starts[group + 1] - starts[group]);
+  }
+};
+
+/// The triangles of each connected piece, in the mesh's order. Triangles hold together by their edges. Pieces that
+/// touch at a point are one only where they do so as a rule, like the parts of a conifer's spray, and not by chance,
+/// like two leaves on one bud. A piece that is given twice in one place stays two.
+Groups find_pieces(const Mesh& mesh);
+
+/// A texture coordinate rounded to 2^-14, as a number to sort and hash.
+uint64_t uv_key(glm::vec2 uv);
+
+}  // namespace forestlod

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/tree/import/model.hpp"
+
+namespace forestlod {
+
+/// Nothing where the name has no telling word, or has both kinds. "Branch" and "twig" are used for both.
+std::optional<Tissue> tissue_named(std::string_view name);
+
+/// Moves each piece of `surface.undecided` to its wood or its leaves, by shape and texture.
+void sort_by_looks(Surface& surface, float tree_size, Notes& notes);
+
+}  // namespace forestlod
