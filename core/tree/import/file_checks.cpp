@@ -71,6 +71,9 @@ void check_obj(const std::filesystem::path& file, std::string_view text, Notes& 
                                  file.string(), lines));
   }
   if (unused > 0) notes.push_back(fmt::format("{} vertices belong to no face; the file may be cut off", unused));
+  constexpr size_t most_typed_lines = 1000;
+  if (ends_in_mid_line && lines > most_typed_lines)
+    notes.emplace_back("its last line has no end; the file may be cut off");
 }
 
 std::string_view json_of_gltf(const std::filesystem::path& file, std::string_view bytes) {

@@ -91,17 +91,6 @@ Labels join_by_edges(std::span<const uint32_t> points, const Groups& corners_at)
   return sets.labels();
 }
 
-/// Pieces are of one kind when they have the same texture coordinates, in any order.
-std::vector<uint64_t> kinds_of(const Mesh& mesh, const Labels& pieces) {
-  std::vector<uint64_t> hashes(mesh.vertices.size());
-  for (size_t i = 0; i < hashes.size(); ++i) hashes[i] = Random(uv_key(mesh.vertices[i].uv)).bits();
-  std::vector<uint64_t> kinds(pieces.count);
-  for (size_t corner = 0; corner < mesh.indices.size(); ++corner) {
-    kinds[pieces.of[corner / 3]] += hashes[mesh.indices[corner]];
-  }
-  return kinds;
-}
-
 /// Both ways round. Where a crowd meets at one point, only neighbours in the file count, to keep the work linear.
 std::vector<std::pair<uint32_t, uint32_t>> touching_pieces(const Labels& pieces, const Groups& corners_at) {
   std::vector<std::pair<uint32_t, uint32_t>> pairs;
@@ -123,7 +112,8 @@ Labels join_by_habit(const Mesh& mesh, const Labels& pieces, const Groups& corne
   DisjointSets sets(pieces.count);
   const auto touches = touching_pieces(pieces, corners_at);
   if (touches.empty()) return sets.labels();
-  const std::vector<uint64_t> kinds = kinds_of(mesh, pieces);
+  const std::vector<uint64_t> kinds =
+      kinds_of(mesh, group_by(mesh.triangles(), pieces.count, [&](uint32_t i) { return pieces.of[i]; }));
   std::unordered_map<uint64_t, uint32_t> population;
   for (const uint64_t kind : kinds) ++population[kind];
   struct Habit {
@@ -153,6 +143,16 @@ uint64_t uv_key(glm::vec2 uv) {
     return std::bit_cast<uint32_t>(value * 0x1p14F + 0x1.8p23F);
   };
   return uint64_t{steps(uv.x)} << 32 | steps(uv.y);
+}
+
+std::vector<uint64_t> kinds_of(const Mesh& mesh, const Groups& pieces) {
+  std::vector<uint64_t> kinds(pieces.size());
+  for (size_t piece = 0; piece < pieces.size(); ++piece) {
+    for (const uint32_t triangle : pieces[piece]) {
+      for (size_t i = 0; i < 3; ++i) kinds[piece] += Random(uv_key(corner_of(mesh, triangle, i).uv)).bits();
+    }
+  }
+  return kinds;
 }
 
 Groups find_pieces(const Mesh& mesh) {

@@ -23,6 +23,9 @@ struct Groups {
 /// like two leaves on one bud. A piece that is given twice in one place stays two.
 Groups find_pieces(const Mesh& mesh);
 
+/// A hash for each piece, equal for those that have the same texture coordinates in any order.
+std::vector<uint64_t> kinds_of(const Mesh& mesh, const Groups& pieces);
+
 /// A texture coordinate rounded to 2^-14, as a number to sort and hash.
 uint64_t uv_key(glm::vec2 uv);
 

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
+#include "core/tree/import/mesh_tools.hpp"
+#include "core/tree/import/pieces.hpp"
 
 namespace forestlod {
 namespace {
@@ -25,20 +29,42 @@ bool stands_along_z(const Box& box) {
   return std::abs(below.z) < 0.05F && below.y > 0.25F && below.y < 0.75F && box.size().z > 0.5F * box.size().y;
 }
 
-/// The middle of the lowest wood; of the whole where the wood is absent or does not reach down.
-glm::vec3 find_foot(const Model& model, const Box& whole) {
-  const auto wood_below = [&](float height) {
-    Box box;
-    for (const Surface& surface : model.surfaces) {
-      for (const Vertex& vertex : surface.wood.vertices) {
-        if (vertex.position.y <= height) box.add(vertex.position);
-      }
+/// The wood's triangles that have a corner at or under `height`.
+Mesh wood_reaching(const Model& model, float height) {
+  Mesh low;
+  for (const Surface& surface : model.surfaces) {
+    for (uint32_t triangle = 0; triangle < surface.wood.triangles(); ++triangle) {
+      const auto y = [&](size_t corner) { return corner_of(surface.wood, triangle, corner).position.y; };
+      if (std::min({y(0), y(1), y(2)}) <= height) append_triangles(surface.wood, {&triangle, 1}, low);
     }
-    return box;
-  };
-  const Box low_wood = wood_below(whole.low.y + 0.1F * whole.size().y);
-  const Box foot = low_wood.empty() ? whole : wood_below(low_wood.low.y + 0.02F * whole.size().y);
-  return {foot.centre().x, foot.low.y, foot.centre().z};
+  }
+  return low;
+}
+
+/// A drooping branch may come as low as the trunk, but is thinner.
+Mesh largest_piece(const Mesh& mesh) {
+  const Groups pieces = find_pieces(mesh);
+  std::vector<float> areas(pieces.size());
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    for (const uint32_t triangle : pieces[i]) areas[i] += glm::length(area_normal(mesh, triangle));
+  }
+  Mesh piece;
+  append_triangles(mesh, pieces[static_cast<size_t>(std::ranges::max_element(areas) - areas.begin())], piece);
+  return piece;
+}
+
+/// The middle of the trunk's lowest ring; of the whole model's underside where no wood comes near the ground.
+glm::vec3 find_foot(const Model& model, const Box& whole) {
+  const Mesh low_wood = wood_reaching(model, whole.low.y + 0.1F * whole.size().y);
+  if (low_wood.vertices.empty()) return {whole.centre().x, whole.low.y, whole.centre().z};
+  const Mesh trunk = largest_piece(low_wood);
+  const float ground =
+      std::ranges::min(trunk.vertices, {}, [](const Vertex& vertex) { return vertex.position.y; }).position.y;
+  Box ring;
+  for (const Vertex& vertex : trunk.vertices) {
+    if (vertex.position.y <= ground + 0.02F * whole.size().y) ring.add(vertex.position);
+  }
+  return {ring.centre().x, ground, ring.centre().z};
 }
 
 float guess_unit_m(float height, std::optional<float> declared_unit_m, std::string_view source, Notes& notes) {

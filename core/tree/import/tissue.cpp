@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <unordered_map>
 #include <utility>
 
 #include "core/base/text.hpp"
@@ -16,7 +17,7 @@ namespace forestlod {
 namespace {
 
 /// Fewer flat or green pieces than this are end caps, a ground plate or a label.
-constexpr size_t fewest_leaves = 8;
+constexpr int fewest_leaves = 8;
 
 /// Means over a piece's area.
 struct Looks {
@@ -85,17 +86,20 @@ std::optional<Tissue> tissue_named(std::string_view name) {
 void sort_by_looks(Surface& surface, float tree_size, Notes& notes) {
   const Mesh mesh = std::exchange(surface.undecided, {});
   const Groups pieces = find_pieces(mesh);
-  std::vector<bool> leaf_like(pieces.size());
+  // Pieces of one kind are copies of one thing, some more bent than others, so they go by their majority.
+  const std::vector<uint64_t> kinds = kinds_of(mesh, pieces);
+  std::unordered_map<uint64_t, int> votes;
   bool any_cut_out = false;
   for (size_t i = 0; i < pieces.size(); ++i) {
     const Looks looks = look_at(mesh, pieces[i], surface.material);
-    leaf_like[i] = !looks.box.empty() && is_leaf_like(looks, tree_size);
+    votes[kinds[i]] += !looks.box.empty() && is_leaf_like(looks, tree_size) ? 1 : -1;
     any_cut_out = any_cut_out || is_cut_out(looks);
   }
-  const auto count = static_cast<size_t>(std::count(leaf_like.begin(), leaf_like.end(), true));
-  const bool has_leaves = any_cut_out || count >= fewest_leaves;
+  const auto is_leaf = [&](uint64_t kind) { return votes[kind] > 0; };
+  const auto count = std::ranges::count_if(kinds, is_leaf);
+  const bool has_leaves = count >= (any_cut_out ? 1 : fewest_leaves);
   for (size_t i = 0; i < pieces.size(); ++i) {
-    append_triangles(mesh, pieces[i], has_leaves && leaf_like[i] ? surface.leaves : surface.wood);
+    append_triangles(mesh, pieces[i], has_leaves && is_leaf(kinds[i]) ? surface.leaves : surface.wood);
   }
   if (has_leaves) {
     notes.push_back(fmt::format("material \"{}\": {} of its {} pieces are taken for leaves by shape and texture",

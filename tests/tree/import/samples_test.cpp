@@ -1,0 +1,109 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "core/base/files.hpp"
+#include "core/tree/import/import.hpp"
+#include "core/tree/import/mesh_tools.hpp"
+#include "core/tree/import/pieces.hpp"
+#include "core/tree/import/placement.hpp"
+#include "core/tree/import/tissue.hpp"
+#include "tests/support/files.hpp"
+
+namespace forestlod {
+namespace {
+
+struct Sample {
+  const char* name;
+  const char* file;
+  size_t triangles;
+  double leaves;
+  size_t most_base_leaves;
+  double height_m;
+  bool cutout_leaves;
+};
+
+class ImportSample : public testing::TestWithParam<Sample> {
+ protected:
+  void SetUp() override { SKIP_WITHOUT_SAMPLES(); }
+  static std::filesystem::path file() { return sample_file("trees") / GetParam().file; }
+};
+
+TEST_P(ImportSample, HasItsPublishedCounts) {
+  const Sample& sample = GetParam();
+  const Prototype tree = import_tree(file(), {}).prototype;
+  EXPECT_EQ(count_triangles(tree), sample.triangles);
+  EXPECT_NEAR(static_cast<double>(tree.leaves.size()), sample.leaves, sample.leaves / 1000);
+  EXPECT_LE(tree.base_leaves.size(), sample.most_base_leaves);
+  EXPECT_NEAR(measure_bounds(tree).height_m(), sample.height_m, sample.height_m / 100);
+  for (const Material& material : tree.materials) {
+    EXPECT_EQ(material.cutout, sample.cutout_leaves && material.tissue == Tissue::leaf) << material.name;
+  }
+}
+
+void expect_rebuilt(const Mesh& source, const Mesh& rebuilt) {
+  ASSERT_EQ(rebuilt.triangles(), source.triangles());
+  float size = 0;
+  float worst = 0;
+  for (const Vertex& corner : source.vertices) {
+    float nearest = std::numeric_limits<float>::max();
+    for (const Vertex& vertex : rebuilt.vertices) {
+      size = std::max(size, glm::distance(vertex.position, corner.position));
+      if (glm::distance(vertex.uv, corner.uv) > 1e-4F) continue;
+      nearest = std::min(nearest, glm::distance(vertex.position, corner.position));
+    }
+    worst = std::max(worst, nearest);
+  }
+  ASSERT_LT(worst, size / 100);
+}
+
+TEST_P(ImportSample, HasEachLeafRebuiltWithinOnePerCent) {
+  const Prototype tree = import_tree(file(), {}).prototype;
+  Notes notes;
+  Model model = read_model(file(), notes);
+  const float size = glm::length(bounds_of(model).size());
+  for (Surface& surface : model.surfaces) sort_by_looks(surface, size, notes);
+  place_in_tree_space(model, std::nullopt, "", notes);
+  size_t leaf = 0;
+  for (const Surface& surface : model.surfaces) {
+    const Groups pieces = find_pieces(surface.leaves);
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      Mesh source;
+      append_triangles(surface.leaves, pieces[i], source);
+      ASSERT_NO_FATAL_FAILURE(expect_rebuilt(source, expand_leaves(tree, {&tree.leaves.at(leaf++), 1}).at(0)));
+    }
+  }
+  EXPECT_EQ(leaf, tree.leaves.size());
+}
+
+TEST_P(ImportSample, IsNotTakenInSilenceWhenCutOff) {
+  const std::string bytes = read_file(file());
+  const TempFolder folder;
+  for (const size_t per_cent : {1, 20, 45, 70, 90}) {
+    const auto cut = folder.write(file().filename(), bytes.substr(0, bytes.size() * per_cent / 100));
+    std::vector<std::string> notes;
+    const std::string error = input_error_of([&] { notes = import_tree(cut, {}).notes; });
+    // An OBJ that stops after a whole face may be a whole model.
+    if (error == "no error" && cut.extension() == ".obj") {
+      EXPECT_THAT(notes, testing::Contains(testing::HasSubstr("may be cut off"))) << per_cent;
+    } else {
+      EXPECT_THAT(error, testing::StartsWith(cut.string())) << per_cent;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Trees, ImportSample,
+    testing::Values(Sample{"ficus", "scopia_ficus_tree/ficusTree.obj", 118876, 7000, 5, 5, false},
+                    Sample{"pine", "scopia_pine/pine.obj", 108810, 4500, 5, 5.46, false},
+                    Sample{"bush", "scopia_bush/bush.obj", 40292, 3079, 1, 1.31, true},
+                    Sample{"low_poly", "sketchfab_tree_lowpoly/scene.gltf", 778, 107, 1, 24.71, true},
+                    Sample{"kit_pine", "quaternius_megakit_pine/Pine_5.gltf", 1646, 53, 16, 8.7, true},
+                    Sample{"birch_obj", "quaternius_birch/OBJ/Birch_1.obj", 2314, 46, 5, 9.48, false},
+                    Sample{"birch_fbx", "quaternius_birch/FBX/Birch_1.fbx", 2314, 46, 5, 9.48, false},
+                    Sample{"oak", "gazebo_oak/meshes/oak_tree.dae", 948, 91, 8, 6.6, false},
+                    Sample{"spruce", "pmndrs_spruce/tree-spruce-0-0.glb", 225, 0, 0, 6, false}),
+    [](const auto& row) { return row.param.name; });
+
+}  // namespace
+}  // namespace forestlod
