@@ -1,5 +1,6 @@
 #include "core/tree/crown_shade.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "core/tree/leaf_area.hpp"
@@ -13,22 +14,19 @@ constexpr float cells_along_tree = 28;
 constexpr float open_sky_share = 0.8F;
 
 /// Values at the corners of cubic cells, with an empty border around a box.
-class Grid {
- public:
+struct Grid {
   explicit Grid(const Box& box)
-      : cell_m_(std::max({box.size().x, box.size().y, box.size().z, 1e-3F}) / cells_along_tree),
-        origin_(box.low - cell_m_),
-        size_(glm::ivec3(box.size() / cell_m_) + 4),
-        values(static_cast<size_t>(size_.x * size_.y * size_.z)) {}
+      : cell_m(std::max({box.size().x, box.size().y, box.size().z, 1e-3F}) / cells_along_tree),
+        origin(box.low - cell_m),
+        size(glm::ivec3(box.size() / cell_m) + 4),
+        values(static_cast<size_t>(size.x * size.y * size.z)) {}
 
-  float cell_m() const { return cell_m_; }
-  glm::ivec3 size() const { return size_; }
-  int index(glm::ivec3 corner) const { return corner.x + size_.x * (corner.z + size_.z * corner.y); }
+  int index(glm::ivec3 corner) const { return corner.x + size.x * (corner.z + size.z * corner.y); }
 
   /// Calls `visit(value, weight)` for the eight corners around a point in the box.
   void around(glm::vec3 point, auto&& visit) {
-    const glm::vec3 place = (point - origin_) / cell_m_;
-    const glm::ivec3 low = glm::clamp(glm::ivec3(place), glm::ivec3(0), size_ - 2);
+    const glm::vec3 place = (point - origin) / cell_m;
+    const glm::ivec3 low = glm::clamp(glm::ivec3(place), glm::ivec3(0), size - 2);
     const glm::vec3 high_weight = place - glm::vec3(low);
     const std::array<glm::vec3, 2> weights{1.0F - high_weight, high_weight};
     for (unsigned corner = 0; corner < 8; ++corner) {
@@ -38,12 +36,9 @@ class Grid {
     }
   }
 
- private:
-  float cell_m_;
-  glm::vec3 origin_;
-  glm::ivec3 size_;
-
- public:
+  float cell_m;
+  glm::vec3 origin;
+  glm::ivec3 size;
   std::vector<float> values;
 };
 
@@ -51,8 +46,8 @@ class Grid {
 /// Every corner continues its neighbour's march, so a direction costs one pass.
 std::vector<float> light_from(const Grid& leaf_area_m2, glm::ivec3 step) {
   // Leaves at random angles show half of their area. This is the optical depth of half a step, for each square metre.
-  const float depth = 0.25F * glm::length(glm::vec3(step)) / (leaf_area_m2.cell_m() * leaf_area_m2.cell_m());
-  const glm::ivec3 size = leaf_area_m2.size();
+  const float depth = 0.25F * glm::length(glm::vec3(step)) / (leaf_area_m2.cell_m * leaf_area_m2.cell_m);
+  const glm::ivec3 size = leaf_area_m2.size;
   const auto count = static_cast<int>(leaf_area_m2.values.size());
   const int stride = leaf_area_m2.index(step);
   std::vector<float> arriving(leaf_area_m2.values.size(), 1);

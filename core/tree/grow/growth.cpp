@@ -1,5 +1,7 @@
 #include "core/tree/grow/growth.hpp"
 
+#include <span>
+
 #include "core/tree/portable_math.hpp"
 #include "core/tree/species/species.hpp"
 

@@ -1,5 +1,7 @@
 // The trunk and the levels of branches: the paper's sections 4.3, 4.4 and 4.6.
 
+#include <optional>
+
 #include "core/tree/grow/growth.hpp"
 #include "core/tree/portable_math.hpp"
 
@@ -49,9 +51,9 @@ std::optional<Family> grow_branch(const LevelOp& op, Bud bud, Growth& growth) {
   const uint32_t level = parent.level + 1;
   const uint64_t key = bud.random.bits();
   const float length_share = varied_size(bud.random, op.form.length, op.form.length_var);
-  float length_m =
-      length_share * (level == 1 ? parent.length_m * shape_ratio(growth.crown.shape, bud.ratio, growth.crown)
-                                 : parent.length_m - 0.6F * bud.offset_m);
+  const float room_m = level == 1 ? parent.length_m * shape_ratio(growth.crown.shape, bud.ratio, growth.crown)
+                                  : parent.length_m - 0.6F * bud.offset_m;
+  float length_m = length_share * (room_m + op.extra_length_m / op.form.length);
   std::vector<Stem> forks = grow_family(op.form, bud.frame, bud.random);
   if (op.prune_ratio > 0) {
     length_m = glm::mix(length_m, length_that_fits_m(growth, forks, bud.position, length_m), op.prune_ratio);
@@ -60,11 +62,12 @@ std::optional<Family> grow_branch(const LevelOp& op, Bud bud, Growth& growth) {
 
   const float length_ratio = length_m / parent.length_m;
   const float parent_share = bud.offset_m / parent.length_m;
-  const Family family{.first_stem = static_cast<uint32_t>(growth.skeleton.stems.size()),
-                      .stem_count = static_cast<uint32_t>(forks.size()),
-                      .key = key,
-                      .parent_share = parent_share,
-                      .vigour = level == 1 ? 0.2F + 0.8F * length_ratio / length_share : 1 - 0.5F * parent_share};
+  const Family family{
+      .first_stem = static_cast<uint32_t>(growth.skeleton.stems.size()),
+      .stem_count = static_cast<uint32_t>(forks.size()),
+      .key = key,
+      .parent_share = parent_share,
+      .vigour = level == 1 ? std::min(0.2F + 0.8F * length_ratio / length_share, 1.0F) : 1 - 0.5F * parent_share};
   // A little under the parent's radius, so that the branch's open foot stays inside it.
   const float radius_m =
       std::min(parent.radius_m * portable::pow(length_ratio, op.radius_power), 0.85F * parent.radius_at(bud.offset_m));

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "core/base/random.hpp"
 #include "core/image/sampling.hpp"
 #include "core/tree/paint/canvas.hpp"
@@ -30,7 +32,7 @@ std::vector<Shoot> spray_shoots(int leaves, float margin) {
                                          {{0, 0.04F}, {-0.5F, 0.27F}},
                                          {{0.01F, 0.55F}, {-0.36F, 1}},
                                          {{0.01F, 0.62F}, {0.36F, 1}}}};
-  std::vector<Shoot> spray(shoots.begin(), shoots.begin() + std::clamp(leaves / 4, 1, 7));
+  std::vector<Shoot> spray(shoots.begin(), shoots.begin() + std::clamp(leaves / 3, 1, 7));
   const glm::vec2 scale(1 - 2 * margin, 1 - margin);
   for (Shoot& shoot : spray) shoot = {shoot.foot * scale, shoot.tip * scale};
   return spray;
@@ -122,8 +124,8 @@ class Card {
 
 Image8 paint_card(const LeafLook& leaf, const BarkLook& bark, int leaves) {
   const bool needles = leaf.style == LeafStyle::needles;
-  const float length = std::min(1.05F / std::sqrt(static_cast<float>(leaves)), 0.45F);
-  const std::vector<Shoot> shoots = spray_shoots(leaves, 0.85F * length);
+  const float length = std::min(1.25F / std::sqrt(static_cast<float>(leaves)), 0.4F);
+  const std::vector<Shoot> shoots = spray_shoots(leaves, 0.8F * length);
   Card card(leaf);
   // The square root stands in for the sRGB curve.
   const glm::vec3 twig_colour = glm::mix(bark.colour_srgb, bark.crack_colour_srgb, 0.3F) * glm::sqrt(bark.twig_tint);

@@ -1,5 +1,6 @@
 #include "core/tree/species/recipe.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace forestlod {
@@ -87,6 +88,7 @@ Params TrunkOp::params() {
 
 Params LevelOp::params() {
   const Params own{
+      {"extra_length_m", &extra_length_m, {0, 10}, "Added to every stem, so that those on short parents are not tiny"},
       {"radius_power", &radius_power, {0, 5}, "RatioPower: how fast the radius falls with the length"},
       {"prune_ratio", &prune_ratio, {0, 1}, "PruneRatio: 1 shortens every stem to fit the crown's envelope"},
   };
@@ -109,15 +111,21 @@ Params Op::params() {
   return std::visit([](auto& op) { return op.params(); }, settings);
 }
 
-GrowthBound growth_bound(const Recipe& recipe) {
+GrowthBound growth_bound(const Crown& crown, const Recipe& recipe) {
   GrowthBound bound;
   double parents = 1;
+  double length_m = crown.size_m + crown.size_var_m;
+  const auto add_level = [&](const StemForm& form, double extra_length_m) {
+    add_stems(bound, form, parents);
+    length_m = (length_m + extra_length_m / form.length) * (form.length + form.length_var);
+    bound.longest_stem_m = std::max(bound.longest_stem_m, length_m);
+  };
   for (const Op& op : recipe) {
-    if (const auto* trunk = std::get_if<TrunkOp>(&op.settings)) add_stems(bound, trunk->form, 1);
+    if (const auto* trunk = std::get_if<TrunkOp>(&op.settings)) add_level(trunk->form, 0);
     if (const auto* leaves = std::get_if<LeavesOp>(&op.settings)) bound.leaves += parents * leaves->placement.count;
     if (const auto* level = std::get_if<LevelOp>(&op.settings)) {
       parents *= level->placement.count;
-      add_stems(bound, level->form, parents);
+      add_level(level->form, level->extra_length_m);
     }
   }
   return bound;

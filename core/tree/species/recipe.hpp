@@ -88,6 +88,7 @@ struct TrunkOp {
 struct LevelOp {
   Placement placement;
   StemForm form{.length = 0.4F};
+  float extra_length_m = 0;
   float radius_power = 1.2F;
   float prune_ratio = 0;
 
@@ -126,10 +127,12 @@ struct GrowthBound {
   double stems = 0;
   double segments = 0;
   double leaves = 0;
+  double longest_stem_m = 0;
 };
 
-inline constexpr GrowthBound growth_limit{.stems = 500'000, .segments = 2'000'000, .leaves = 4'000'000};
+inline constexpr GrowthBound growth_limit{
+    .stems = 500'000, .segments = 2'000'000, .leaves = 4'000'000, .longest_stem_m = 1000};
 
-GrowthBound growth_bound(const Recipe& recipe);
+GrowthBound growth_bound(const Crown& crown, const Recipe& recipe);
 
 }  // namespace forestlod

@@ -75,8 +75,8 @@ void check_order(const Recipe& recipe, const JsonNode& root) {
   }
 }
 
-void check_limits(const Recipe& recipe, const JsonNode& root) {
-  const GrowthBound bound = growth_bound(recipe);
+void check_limits(const Species& species, const JsonNode& root) {
+  const GrowthBound bound = growth_bound(species.crown, species.recipe);
   const auto check = [&](double GrowthBound::* part, std::string_view what, std::string_view settings) {
     if (bound.*part <= growth_limit.*part) return;
     root.fail(fmt::format("the recipe could grow {:.3g} {}, over the limit of {:.0f}; lower an op's {}", bound.*part,
@@ -85,6 +85,7 @@ void check_limits(const Recipe& recipe, const JsonNode& root) {
   check(&GrowthBound::stems, "stems", R"("count" or "splits_per_segment")");
   check(&GrowthBound::segments, "segments", R"("count" or "segments")");
   check(&GrowthBound::leaves, "leaves", R"("count")");
+  check(&GrowthBound::longest_stem_m, "metres in one stem", R"("length" or "length_var")");
 }
 
 /// Applies the file's "ops" and "recipe" to the recipe of its preset, which is empty when it has none.
@@ -99,7 +100,6 @@ Recipe override_recipe(const JsonNode& root, Recipe ops) {
     own_ops->at(op.name).fail("this op would never run; list it in \"recipe\"");
   }
   check_order(recipe, root);
-  check_limits(recipe, root);
   return recipe;
 }
 
@@ -136,6 +136,7 @@ Species read_species(const JsonNode& root) {
     if (const auto object = root.find(section.key)) read_params(*object, section.params);
   }
   species.recipe = override_recipe(root, species.recipe);
+  check_limits(species, root);
   return species;
 }
 
