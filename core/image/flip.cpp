@@ -87,17 +87,17 @@ struct Filters {
 void filter_row(const Kernel& kernel, const float* centre, ptrdiff_t step, float* filtered) {
   std::array<float, tile_width> sums;
 #pragma GCC unroll 8
-  for (int x = 0; x < tile_width; ++x) sums[x] = kernel.weights[0] * centre[x];
+  for (size_t x = 0; x < tile_width; ++x) sums[x] = kernel.weights[0] * centre[x];
   for (ptrdiff_t tap = 1; tap < std::ssize(kernel.weights); ++tap) {
-    const float weight = kernel.weights[tap];
+    const float weight = kernel.weights[static_cast<size_t>(tap)];
     const float* before = centre - tap * step;
     const float* after = centre + tap * step;
     if (kernel.mirror > 0) {
 #pragma GCC unroll 8
-      for (int x = 0; x < tile_width; ++x) sums[x] += weight * (after[x] + before[x]);
+      for (size_t x = 0; x < tile_width; ++x) sums[x] += weight * (after[x] + before[x]);
     } else {
 #pragma GCC unroll 8
-      for (int x = 0; x < tile_width; ++x) sums[x] += weight * (after[x] - before[x]);
+      for (size_t x = 0; x < tile_width; ++x) sums[x] += weight * (after[x] - before[x]);
     }
   }
   std::ranges::copy(sums, filtered);
@@ -114,7 +114,8 @@ Image<float> filter_across(const Image<float>& padded, const Kernel& kernel) {
 Plane filter_down(const Image<float>& rows, const Kernel& kernel) {
   Plane plane;
   const int border = (rows.height - tile_height) / 2;
-  for (int y = 0; y < tile_height; ++y) filter_row(kernel, &rows.at(0, y + border), tile_width, &plane[y * tile_width]);
+  for (int y = 0; y < tile_height; ++y)
+    filter_row(kernel, &rows.at(0, y + border), tile_width, plane.data() + y * tile_width);
   return plane;
 }
 

@@ -1,7 +1,6 @@
 #include "core/image/mipmaps.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -37,12 +36,12 @@ void for_each_row(int rows, const auto& job) {
 /// The texels from 2 x `index` on that lie under a halved one. In an odd size there are three, unequally covered.
 struct Taps {
   int count;
-  std::array<float, 3> weights;
+  glm::vec3 weights;
 };
 
 Taps taps_under(int index, int size) {
-  if (size == 1) return {1, {1}};
-  if (size % 2 == 0) return {2, {0.5F, 0.5F}};
+  if (size == 1) return {1, {1, 0, 0}};
+  if (size % 2 == 0) return {2, {0.5F, 0.5F, 0}};
   const auto share = [&](int part) { return static_cast<float>(part) / static_cast<float>(size); };
   return {3, {share(size / 2 - index), share(size / 2), share(index + 1)}};
 }

@@ -121,7 +121,7 @@ Shape shape_of(const Mesh& mesh, std::span<const uint32_t> triangles) {
   return shape;
 }
 
-Eigen::Matrix3Xf positions_of(const Shape& shape) {
+auto positions_of(const Shape& shape) {
   using Strided = Eigen::Map<const Eigen::Matrix3Xf, 0, Eigen::OuterStride<sizeof(Vertex) / sizeof(float)>>;
   return Strided(&shape.corners[0].position.x, 3, std::ssize(shape.corners));
 }
@@ -154,8 +154,9 @@ std::optional<Leaf> fit(const Shape& base, const Shape& shape) {
 /// The base leaves found so far.
 class Library {
  public:
-  std::optional<Leaf> find(const Shape& shape) const {
-    for (const auto& [difference, base] : candidates(shape)) {
+  /// Among the base leaves from `first` on.
+  std::optional<Leaf> find(const Shape& shape, size_t first) const {
+    for (const auto& [difference, base] : candidates(shape, first)) {
       std::optional<Leaf> leaf = fit(shapes_[base], shape);
       if (!leaf) continue;
       leaf->base = base;
@@ -175,12 +176,13 @@ class Library {
 
  private:
   /// The likeliest first.
-  std::vector<std::pair<float, uint32_t>> candidates(const Shape& shape) const {
+  std::vector<std::pair<float, uint32_t>> candidates(const Shape& shape, size_t first) const {
     // Two corners, each out by the tolerance, on a leaf that is up to five radii long.
     constexpr float span_tolerance = 10 * position_tolerance;
     std::vector<std::pair<float, uint32_t>> found;
-    const auto walk = [&](auto entry, auto end) {
+    const auto walk = [&](auto entry, const auto& end) {
       for (int i = 0; i < neighbours_each_way && entry != end && entry->first.first == shape.key.first; ++i, ++entry) {
+        if (entry->second < first) continue;
         const Spans& spans = shapes_[entry->second].spans;
         float difference = 0;
         for (size_t s = 0; s < spans.size(); ++s)
@@ -221,11 +223,12 @@ void add_leaves(const Mesh& mesh, const Groups& pieces, Prototype& prototype) {
     const size_t count = std::min(batch, pieces.size() - first);
     parallel_for(count, [&](size_t i) {
       shapes[i] = shape_of(mesh, pieces[first + i]);
-      leaves[i] = library.find(shapes[i]);
+      leaves[i] = library.find(shapes[i], 0);
     });
+    const size_t tried = library.shapes().size();
     for (size_t i = 0; i < count; ++i) {
       if (shapes[i].corners.empty()) continue;
-      if (!leaves[i]) leaves[i] = library.find(shapes[i]);
+      if (!leaves[i]) leaves[i] = library.find(shapes[i], tried);
       prototype.leaves.push_back(leaves[i] ? *leaves[i] : library.add(std::move(shapes[i])));
       prototype.leaves.back().base += first_base;
     }

@@ -41,6 +41,15 @@ bool is_whole_face(std::string_view corners) {
   return count >= 3;
 }
 
+/// assimp itself reports a material file that is missing.
+void check_mtl(const std::filesystem::path& file, Notes& notes) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(file, unreadable)) return;
+  const std::string text = read_file(file);
+  if (text.find(" -s ") == std::string::npos && text.find(" -o ") == std::string::npos) return;
+  notes.push_back(fmt::format("the texture options -s and -o in {} are not applied", file.filename().string()));
+}
+
 /// An OBJ has no end mark, but one that is cut off stops in mid-line or mid-list, with vertices that nothing uses.
 void check_obj(const std::filesystem::path& file, std::string_view text, Notes& notes) {
   constexpr size_t shortest_vertex_line = 7;
@@ -63,6 +72,8 @@ void check_obj(const std::filesystem::path& file, std::string_view text, Notes& 
       mark_used(rest, vertices, used);
       ends_in_vertices = false;
       ends_in_mid_face = ends_in_mid_line && keyword == "f" && !is_whole_face(rest);
+    } else if (keyword == "mtllib") {
+      check_mtl(file.parent_path() / take_word(rest), notes);
     }
   }
   const int64_t unused = vertices - std::count(used.begin(), used.end(), true);

@@ -59,7 +59,7 @@ std::optional<fs::path> find_texture(const fs::path& model_file, std::string nam
   for (const fs::path path : {name, without_percent_escapes(name)}) {
     for (const fs::path& place :
          {path, path.filename(), "textures" / path.filename(), "../textures" / path.filename()}) {
-      const fs::path file = in_any_case(folder, place);
+      fs::path file = in_any_case(folder, place);
       if (fs::is_regular_file(file, unreadable)) return file;
     }
   }

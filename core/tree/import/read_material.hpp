@@ -2,8 +2,8 @@
 
 #include "core/tree/import/model.hpp"
 
-struct aiMaterial;
-struct aiScene;
+struct aiMaterial;  // NOLINT(readability-identifier-naming)
+struct aiScene;     // NOLINT(readability-identifier-naming)
 
 namespace forestlod {
 

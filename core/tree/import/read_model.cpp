@@ -141,6 +141,10 @@ bool append_part(const Part& part, const UvMapping& mapping, Mesh& into) {
     return vertex;
   };
   const std::array<int, 3> order = glm::determinant(linear) < 0 ? std::array{0, 2, 1} : std::array{0, 1, 2};
+  if (into.indices.empty()) {
+    into.vertices.reserve(mesh.mNumVertices);
+    into.indices.reserve(size_t{3} * mesh.mNumFaces);
+  }
   constexpr uint32_t unseen = ~0U;
   std::vector<uint32_t> new_index(mesh.mNumVertices, unseen);
   for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {

@@ -40,9 +40,9 @@ Looks look_at(const Mesh& mesh, std::span<const uint32_t> triangles, const Sourc
     total += area;
     looks.normal_moments += glm::outerProduct(normal, normal / area);
     glm::mat3x2 uvs;
-    for (int corner = 0; corner < 3; ++corner) {
+    for (size_t corner = 0; corner < 3; ++corner) {
       looks.box.add(corner_of(mesh, triangle, corner).position);
-      uvs[corner] = corner_of(mesh, triangle, corner).uv;
+      uvs[static_cast<int>(corner)] = corner_of(mesh, triangle, corner).uv;
     }
     const glm::vec3 tint = glm::vec3(decode_unorm(corner_of(mesh, triangle, 0).colour)) * material.factor;
     for (const glm::vec3 probe : probes) {

@@ -214,7 +214,8 @@ TEST_F(Import, SaysWhatItLeavesOut) {
   const ImportedTree tree = read_obj(obj_part("bark", trunk(5, 0.2F)) + "v 0 900 0\nl -1 -2\n",
                                      "newmtl bark\nd 0.5\nmap_Kd -s 2 2 1 bark.jpg\nmap_Ks gloss.png\n");
   EXPECT_FLOAT_EQ(height_of(tree), 5);
-  EXPECT_THAT(tree.notes, AllOf(has_note("1 lines or points"), has_note("gloss.png"), has_note("opacity of 0.50")));
+  EXPECT_THAT(tree.notes, AllOf(has_note("1 lines or points"), has_note("gloss.png"), has_note("-s and -o"),
+                                has_note("opacity of 0.50")));
 }
 
 TEST_F(Import, RefusesBadFilesByName) {

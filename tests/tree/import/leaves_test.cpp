@@ -40,7 +40,8 @@ TEST_F(ImportLeaves, AreRebuiltWithinOnePerCentHoweverTheyDiffer) {
 
 TEST_F(ImportLeaves, ThirtyTwoShapesAreFoundInShuffledTriangles) {
   Triangles leaves;
-  for (int i = 0; i < 32; ++i) leaves = leaves + scattered(leaf_card(0.01F * static_cast<float>(i - 16)), 40, i);
+  for (uint64_t i = 0; i < 32; ++i)
+    leaves = leaves + scattered(leaf_card(0.01F * static_cast<float>(i) - 0.16F), 40, i);
   const Prototype tree = read_crown(shuffled(leaves, 1)).prototype;
   EXPECT_EQ(tree.leaves.size(), 1280);
   EXPECT_EQ(tree.base_leaves.size(), 32);

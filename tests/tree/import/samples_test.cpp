@@ -79,7 +79,7 @@ TEST_P(ImportSample, HasEachLeafRebuiltWithinOnePerCent) {
 TEST_P(ImportSample, IsNotTakenInSilenceWhenCutOff) {
   const std::string bytes = read_file(file());
   const TempFolder folder;
-  for (const size_t per_cent : {1, 20, 45, 70, 90}) {
+  for (const size_t per_cent : {1U, 20U, 45U, 70U, 90U}) {
     const auto cut = folder.write(file().filename(), bytes.substr(0, bytes.size() * per_cent / 100));
     std::vector<std::string> notes;
     const std::string error = input_error_of([&] { notes = import_tree(cut, {}).notes; });
