@@ -20,11 +20,15 @@ target_include_directories(forestlod_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(forestlod_core PUBLIC forestlod_dependencies)
 forestlod_stamp_version(forestlod_core)
 forestlod_embed(forestlod_core NAME core BASE ${PROJECT_SOURCE_DIR}
-  FILES shaders/common/* scenes/species/*.json core/experiment/report/*.html core/experiment/report/*.css)
+  FILES shaders/* scenes/species/*.json core/experiment/report/*.html core/experiment/report/*.css)
+
+file(GLOB_RECURSE technique_sources CONFIGURE_DEPENDS techniques/*.cpp)
+add_library(forestlod_techniques STATIC ${technique_sources})
+target_link_libraries(forestlod_techniques PUBLIC forestlod_core)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.cpp)
 add_executable(forestlod ${cli_sources})
-target_link_libraries(forestlod PRIVATE forestlod_core CLI11::CLI11 indicators::indicators)
+target_link_libraries(forestlod PRIVATE forestlod_techniques CLI11::CLI11 indicators::indicators)
 
 enable_testing()
 add_subdirectory(tests)

@@ -13,7 +13,7 @@ struct Digest {
   uint64_t high = 0;
 
   std::string hex() const;
-  bool operator==(const Digest&) const = default;
+  auto operator<=>(const Digest&) const = default;
 };
 
 class Hasher : public ByteWalker<Hasher> {

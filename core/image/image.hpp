@@ -40,6 +40,12 @@ struct Texture {
   Encoding encoding = Encoding::srgb;
   Wrap wrap = Wrap::repeat;
 
+  size_t bytes() const {
+    size_t total = 0;
+    for (const Image8& mip : mips) total += mip.pixels.size() * sizeof(Rgba8);
+    return total;
+  }
+
   static void fields(auto& self, auto& visit) { visit(self.mips, self.encoding, self.wrap); }
 };
 

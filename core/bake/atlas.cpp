@@ -1,0 +1,128 @@
+#include "core/bake/atlas.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "core/base/parallel.hpp"
+#include "core/image/colour.hpp"
+
+namespace forestlod {
+namespace {
+
+int short_side(glm::ivec2 size) { return std::min(size.x, size.y); }
+int round_up(int value, int step) { return (value + step - 1) / step * step; }
+
+struct Packing {
+  std::vector<glm::ivec2> corners;
+  glm::ivec2 size{1};
+};
+
+/// Shelves, tallest first. A cell starts at a multiple of its short side, so it has whole texels in each of its mips.
+Packing pack(std::span<const glm::ivec2> sizes) {
+  double area = 0;
+  int widest = 1;
+  int step = 1;
+  for (const glm::ivec2 size : sizes) {
+    area += size.x * size.y;
+    widest = std::max(widest, size.x);
+    step = std::max(step, short_side(size));
+  }
+  const int width = round_up(std::max(widest, static_cast<int>(std::ceil(std::sqrt(area)))), step);
+  std::vector<size_t> order(sizes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t cell) { return std::pair(-sizes[cell].y, -sizes[cell].x); });
+
+  Packing packing{std::vector<glm::ivec2>(sizes.size())};
+  glm::ivec2 next(0);
+  int bottom = 0;
+  for (const size_t cell : order) {
+    next.x = round_up(next.x, short_side(sizes[cell]));
+    if (next.x + sizes[cell].x > width) next = {0, bottom};
+    packing.corners[cell] = next;
+    next.x += sizes[cell].x;
+    bottom = std::max(bottom, next.y + sizes[cell].y);
+  }
+  packing.size = {width, round_up(std::max(bottom, 1), step)};
+  return packing;
+}
+
+Image<BakedTexel> halve(const Image<BakedTexel>& fine) {
+  Image<BakedTexel> coarse(fine.width / 2, fine.height / 2);
+  for (int y = 0; y < fine.height; ++y) {
+    for (int x = 0; x < fine.width; ++x) coarse.at(x / 2, y / 2).add(fine.at(x, y), 0.25F);
+  }
+  return coarse;
+}
+
+/// The cell's mips, no longer weighted by opacity. An empty texel takes the next mip's values, which the filter blends
+/// in.
+std::vector<Image<BakedTexel>> filterable_mips(Image<BakedTexel> finest) {
+  std::vector<Image<BakedTexel>> mips{std::move(finest)};
+  while (short_side({mips.back().width, mips.back().height}) > 1) mips.push_back(halve(mips.back()));
+  BakedTexel whole;
+  for (const BakedTexel& texel : mips.back().pixels) whole.add(texel, 1);
+  BakedTexel mean;
+  if (whole.opacity > 0) mean.add(whole, 1 / whole.opacity);
+
+  for (size_t level = mips.size(); level-- > 0;) {
+    for (int y = 0; y < mips[level].height; ++y) {
+      for (int x = 0; x < mips[level].width; ++x) {
+        BakedTexel& texel = mips[level].at(x, y);
+        BakedTexel plain;
+        if (texel.opacity > 0) {
+          plain.add(texel, 1 / texel.opacity);
+        } else {
+          plain = level + 1 < mips.size() ? mips[level + 1].at(x / 2, y / 2) : mean;
+        }
+        plain.opacity = texel.opacity;
+        texel = plain;
+      }
+    }
+  }
+  return mips;
+}
+
+Texture blank_texture(glm::ivec2 size, int mips, Encoding encoding) {
+  Texture texture{.encoding = encoding, .wrap = Wrap::clamp};
+  for (int level = 0; level < mips; ++level) texture.mips.emplace_back(size.x >> level, size.y >> level);
+  return texture;
+}
+
+void store(Atlas& atlas, size_t level, glm::ivec2 corner, const Image<BakedTexel>& mip,
+           std::optional<float> depth_range_m) {
+  for (int y = 0; y < mip.height; ++y) {
+    for (int x = 0; x < mip.width; ++x) {
+      const BakedTexel& texel = mip.at(x, y);
+      const auto in = [&](Texture& texture) -> Rgba8& { return texture.mips[level].at(corner.x + x, corner.y + y); };
+      in(atlas.albedo) = encode_srgb({texel.albedo, texel.opacity});
+      in(atlas.normal) = encode_unorm({(texel.normal + 1.0F) * (127.0F / 255), texel.leaf_share});
+      if (depth_range_m)
+        in(atlas.depth) = encode_unorm({0.5F + 0.5F * texel.depth_m / *depth_range_m, texel.opacity, 0, 1});
+    }
+  }
+}
+
+}  // namespace
+
+Atlas bake_atlas(std::span<const glm::ivec2> sizes, const std::function<Image<BakedTexel>(size_t)>& bake_cell,
+                 std::optional<float> depth_range_m) {
+  const Packing packing = pack(sizes);
+  int mips = 1;
+  for (const glm::ivec2 size : sizes)
+    mips = std::max<int>(mips, std::bit_width(static_cast<unsigned>(short_side(size))));
+  Atlas atlas{blank_texture(packing.size, mips, Encoding::srgb), blank_texture(packing.size, mips, Encoding::linear)};
+  if (depth_range_m) atlas.depth = atlas.normal;
+  atlas.cells.resize(sizes.size());
+
+  parallel_for(sizes.size(), [&](size_t cell) {
+    atlas.cells[cell] = {packing.corners[cell], sizes[cell]};
+    const std::vector<Image<BakedTexel>> cell_mips = filterable_mips(bake_cell(cell));
+    for (size_t level = 0; level < cell_mips.size(); ++level) {
+      store(atlas, level, packing.corners[cell] >> static_cast<int>(level), cell_mips[level], depth_range_m);
+    }
+  });
+  return atlas;
+}
+
+}  // namespace forestlod

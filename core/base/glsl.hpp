@@ -1,0 +1,26 @@
+#pragma once
+
+// Compiles the shared shader text as C++, so that the reference and both APIs cannot disagree.
+
+#include "core/base/math.hpp"
+
+#define SHARED inline
+#define MAY_BE_UNUSED [[maybe_unused]]
+
+namespace forestlod::glsl {
+
+using glm::abs, glm::clamp, glm::dot, glm::fract, glm::inversesqrt, glm::length, glm::max, glm::min, glm::mix;
+using glm::mat4, glm::uint, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
+
+#include "shaders/common/frame_data.glsl"
+#include "shaders/common/tree.glsl"
+
+static_assert(sizeof(Tree) == 48 && sizeof(Crown) == 32 && sizeof(Light) == 32 && sizeof(FrameData) == 256);
+
+}  // namespace forestlod::glsl
+
+namespace forestlod {
+
+using glsl::Tree;
+
+}  // namespace forestlod

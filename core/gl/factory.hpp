@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "core/base/digest.hpp"
+#include "core/gl/program.hpp"
+#include "core/render/ledger.hpp"
+#include "core/tree/prototype.hpp"
+
+namespace forestlod::gl {
+
+struct Buffer {
+  Object name;
+  size_t bytes = 0;
+  Ledger::Charge charge;
+
+  template <class T>
+  void write(size_t first, std::span<const T> values) const {
+    glNamedBufferSubData(name, static_cast<GLintptr>(first * sizeof(T)), static_cast<GLsizeiptr>(values.size_bytes()),
+                         values.data());
+  }
+};
+
+struct MeshBuffers {
+  Buffer vertices;
+  Buffer indices;
+  GLsizei index_count = 0;
+
+  /// Draws a copy for each of `count` rows of an instance table. Call it after `Frame::use`.
+  void draw(const Buffer& table, size_t first_row, size_t count) const;
+  /// Points the bound vertex array at this mesh.
+  void bind() const;
+};
+
+/// Makes a technique's device objects and charges them to its ledger. It outlives them.
+class Factory {
+ public:
+  /// Its contents are undefined until written.
+  Buffer working_buffer(size_t bytes) { return buffer(&GpuBytes::working, bytes, nullptr, GL_DYNAMIC_DRAW); }
+  template <class T>
+  Buffer constant_buffer(std::span<const T> values) {
+    return buffer(&GpuBytes::geometry, values.size_bytes(), values.data(), GL_STATIC_DRAW);
+  }
+  /// `level` is what the LOD view shows for it.
+  MeshBuffers mesh(const Mesh& mesh, int level);
+
+  /// Equal textures, and equal programs, are made once. They live as long as the factory.
+  GLuint texture(const Texture& texture);
+  Program& program(const ProgramSpec& spec);
+
+  const Ledger& ledger() const { return ledger_; }
+
+ private:
+  struct Uploaded {
+    Object name;
+    Ledger::Charge charge;
+  };
+
+  Buffer buffer(MemoryKind kind, size_t bytes, const void* data, GLenum usage);
+
+  Ledger ledger_;
+  std::map<Digest, Uploaded> textures_;
+  std::map<ProgramSpec, Program> programs_;
+};
+
+}  // namespace forestlod::gl

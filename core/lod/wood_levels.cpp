@@ -1,0 +1,78 @@
+#include "core/lod/wood_levels.hpp"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+
+#include "core/base/parallel.hpp"
+
+namespace forestlod {
+namespace {
+
+float area_when_thickened(const Mesh& mesh, float offset_m) {
+  double twice_area = 0;
+  for (size_t first = 0; first < mesh.indices.size(); first += 3) {
+    const auto corner = [&](size_t index) {
+      const Vertex& vertex = mesh.vertices[mesh.indices[first + index]];
+      return vertex.position + vertex.normal * offset_m;
+    };
+    twice_area += glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
+  }
+  return static_cast<float>(twice_area / 2);
+}
+
+void thicken(Mesh& mesh, float area_m2, float max_offset_m) {
+  // A tube's area is linear in its radius.
+  const float thin = area_when_thickened(mesh, 0);
+  const float thick = area_when_thickened(mesh, max_offset_m);
+  if (thick <= thin) return;
+  const float offset_m = max_offset_m * std::clamp((area_m2 - thin) / (thick - thin), 0.0F, 1.0F);
+  for (Vertex& vertex : mesh.vertices) vertex.position += vertex.normal * offset_m;
+}
+
+void drop_unused_vertices(Mesh& mesh) {
+  meshopt_optimizeVertexCache(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), mesh.vertices.size());
+  mesh.vertices.resize(meshopt_optimizeVertexFetch(mesh.vertices.data(), mesh.indices.data(), mesh.indices.size(),
+                                                   mesh.vertices.data(), mesh.vertices.size(), sizeof(Vertex)));
+}
+
+}  // namespace
+
+WoodLevel simplify_wood(std::span<const Mesh> wood, size_t max_triangles, float max_error_m) {
+  const size_t total = count_triangles(wood);
+  if (total <= max_triangles) return {{wood.begin(), wood.end()}, 0};
+  WoodLevel level;
+  for (const Mesh& source : wood) {
+    Mesh mesh = source;
+    float error_m = 0;
+    constexpr unsigned options = meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPrune | meshopt_SimplifyPermissive;
+    mesh.indices.resize(meshopt_simplify(mesh.indices.data(), source.indices.data(), source.indices.size(),
+                                         &source.vertices.front().position.x, source.vertices.size(), sizeof(Vertex),
+                                         source.triangles() * max_triangles / total * 3, max_error_m, options,
+                                         &error_m));
+    level.error_m = std::max(level.error_m, error_m);
+    if (mesh.indices.empty()) continue;
+    drop_unused_vertices(mesh);
+    thicken(mesh, area_when_thickened(source, 0), error_m / 2);
+    level.meshes.push_back(std::move(mesh));
+  }
+  return level;
+}
+
+std::vector<WoodLevel> wood_chain(std::span<const Mesh> wood) {
+  constexpr size_t trunk_triangles = 8;
+  std::vector<size_t> budgets{count_triangles(wood)};
+  while (budgets.back() / 3 >= trunk_triangles) budgets.push_back(budgets.back() / 3);
+  std::vector<WoodLevel> levels(budgets.size());
+  parallel_for(levels.size(), [&](size_t index) { levels[index] = simplify_wood(wood, budgets[index]); });
+
+  std::vector<WoodLevel> chain;
+  for (WoodLevel& level : levels) {
+    if (!chain.empty() && count_triangles(level.meshes) >= count_triangles(chain.back().meshes)) break;
+    if (!chain.empty()) level.error_m = std::max(level.error_m, chain.back().error_m);
+    chain.push_back(std::move(level));
+  }
+  return chain;
+}
+
+}  // namespace forestlod

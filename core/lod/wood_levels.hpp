@@ -1,0 +1,28 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "core/tree/prototype.hpp"
+
+namespace forestlod {
+
+struct WoodLevel {
+  /// None is empty, but there may be none.
+  std::vector<Mesh> meshes;
+  /// About how far its surface lies from the source's.
+  float error_m = 0;
+
+  static void fields(auto& self, auto& visit) { visit(self.meshes, self.error_m); }
+};
+
+/// Simplifies until `max_triangles` is met or `max_error_m` would be passed. Twigs go first. What is left is thickened,
+/// by no more than the error, toward the source's area, so that the wood covers about as much as before.
+WoodLevel simplify_wood(std::span<const Mesh> wood, size_t max_triangles,
+                        float max_error_m = std::numeric_limits<float>::max());
+
+/// The source, then levels of about a third of the triangles each, with errors that grow, down to a bare trunk.
+std::vector<WoodLevel> wood_chain(std::span<const Mesh> wood);
+
+}  // namespace forestlod

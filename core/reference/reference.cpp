@@ -1,0 +1,156 @@
+#include "core/reference/reference.hpp"
+
+#include <bit>
+
+#include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
+#include "core/trace/traced_scene.hpp"
+
+namespace forestlod {
+namespace {
+
+// Tiles, not pixels, decide when to stop: a pixel that stopped because it had met no leaf would lose leaf area.
+constexpr int tile_px = 8;
+constexpr uint32_t max_packets = 16;
+/// The error at which a tile stops: root mean square, of the square root of linear colour, which is close to sRGB.
+constexpr float accepted_error = 0.012F;
+
+/// Sobol's first two dimensions: each aligned run of 16, 32 or more points is evenly stratified.
+const auto sobol_points = [] {
+  std::array<glm::uvec2, max_packets * packet_size> points{};
+  for (uint32_t index = 0; index < points.size(); ++index) {
+    glm::uvec2 direction(1U << 31);
+    for (uint32_t bits = index; bits != 0; bits >>= 1) {
+      if ((bits & 1) != 0) points[index] ^= direction;
+      direction = {direction.x >> 1, direction.y ^ (direction.y >> 1)};
+    }
+  }
+  return points;
+}();
+
+struct PixelSums {
+  /// Over the first half of the samples so far, and over all of them.
+  glm::vec3 half_colour{0};
+  glm::vec3 colour{0};
+  float leaf = 0;
+  float wood = 0;
+};
+
+class FrameTracer {
+ public:
+  FrameTracer(const TracedScene& traced, const Scene& scene, const View& view)
+      : traced_(traced), light_(scene.environment.light()), view_(view), ray_from_clip_(view.ray_from_clip()) {}
+
+  ReferenceFrame trace() const {
+    const glm::ivec2 size = view_.size_px;
+    ReferenceFrame frame{{size.x, size.y}, {{size.x, size.y}, {size.x, size.y}}, {size.x, size.y}};
+    const glm::ivec2 tiles = (size + tile_px - 1) / tile_px;
+    parallel_for(static_cast<size_t>(tiles.x) * static_cast<size_t>(tiles.y), [&](size_t index) {
+      const int tile = static_cast<int>(index);
+      trace_tile(glm::ivec2(tile % tiles.x, tile / tiles.x) * tile_px, frame);
+    });
+    return frame;
+  }
+
+ private:
+  void trace_tile(glm::ivec2 corner, ReferenceFrame& frame) const {
+    const glm::ivec2 size = glm::min(view_.size_px - corner, tile_px);
+    Image<PixelSums> sums(size.x, size.y, {});
+    const auto each_pixel = [&](auto visit) {
+      for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x) visit(corner + glm::ivec2(x, y), sums.at(x, y));
+      }
+    };
+
+    uint32_t packets = 0;
+    float samples = 0;
+    for (float error = 1; error > accepted_error && packets < max_packets;) {
+      const uint32_t doubled = std::max(1U, packets * 2);
+      samples = static_cast<float>(doubled * packet_size);
+      float squared_error = 0;
+      each_pixel([&](glm::ivec2 pixel, PixelSums& sum) {
+        sum.half_colour = sum.colour;
+        for (uint32_t packet = packets; packet < doubled; ++packet) trace_packet(pixel, packet, sum);
+        const glm::vec3 change = glm::sqrt(sum.colour / samples) - glm::sqrt(sum.half_colour * 2.0F / samples);
+        squared_error += glm::dot(change, change) / 3;
+      });
+      packets = doubled;
+      error = std::sqrt(squared_error / static_cast<float>(sums.pixels.size()));
+    }
+
+    each_pixel([&](glm::ivec2 pixel, const PixelSums& sum) {
+      frame.picture.at(pixel.x, pixel.y) = encode_srgb({sum.colour / samples, 1});
+      frame.half_picture.at(pixel.x, pixel.y) = encode_srgb({sum.half_colour * 2.0F / samples, 1});
+      frame.cover.leaf.at(pixel.x, pixel.y) = sum.leaf / samples;
+      frame.cover.wood.at(pixel.x, pixel.y) = sum.wood / samples;
+    });
+  }
+
+  glm::vec3 ray_through(glm::vec2 position_px) const {
+    return ray_from_clip_ * glm::vec3(position_px / glm::vec2(view_.size_px) * 2.0F - 1.0F, 1);
+  }
+
+  void trace_packet(glm::ivec2 pixel, uint32_t packet, PixelSums& sum) const {
+    const auto scramble = std::bit_cast<glm::uvec2>(Random(std::bit_cast<uint64_t>(pixel)).bits());
+    std::array<glm::vec3, packet_size> rays{};
+    for (size_t i = 0; i < packet_size; ++i) {
+      rays[i] = ray_through(glm::vec2(pixel) + glm::vec2(sobol_points[packet * packet_size + i] ^ scramble) * 0x1p-32F);
+    }
+    const auto hits = traced_.trace(view_.camera.eye, rays, near_plane_m);
+
+    // Sky and ground are smooth within a pixel, so each is shaded once a packet.
+    std::optional<glm::vec3> sky;
+    std::optional<glm::vec3> ground;
+    for (size_t i = 0; i < packet_size; ++i) {
+      if (!hits[i]) {
+        if (!sky) sky = shade_sky(light_, glm::normalize(ray_through(glm::vec2(pixel) + 0.5F)));
+        sum.colour += *sky;
+      } else if (hits[i]->tree == nullptr) {
+        if (!ground)
+          ground = shade_ground(light_, hits[i]->point.position(), hits[i]->point.normal(), view_.camera.eye);
+        sum.colour += *ground;
+      } else {
+        const glsl::Surface surface = surface_at(*hits[i]);
+        sum.colour += shade_tree(light_, surface, view_.camera.eye);
+        sum.leaf += surface.leaf_share;
+        sum.wood += 1 - surface.leaf_share;
+      }
+      if (packet == 0 && i + 1 == packet_size / 2) sum.half_colour = sum.colour;
+    }
+  }
+
+  static glsl::Surface surface_at(const Hit& hit) {
+    const Tree& tree = *hit.tree;
+    const Material& material = hit.stand->prototype.materials[hit.point.mesh.material];
+    const glsl::Crown crown = hit.stand->crown();
+    const glm::vec3 position = hit.point.position();
+    return {.position = deform(tree, 0, position),
+            .albedo = albedo_at(material, hit.point) * tree.tint,
+            .normal = turn_to_world(tree, hit.point.normal()),
+            .outward = crown_outward(tree, crown, position),
+            .translucency = crown.translucency,
+            .leaf_share = material.tissue == Tissue::leaf ? 1.0F : 0.0F,
+            .level = 0};
+  }
+
+  const TracedScene& traced_;
+  glsl::Light light_;
+  View view_;
+  glm::mat3 ray_from_clip_;
+};
+
+}  // namespace
+
+Reference::Reference(const Scene& scene, Cache cache)
+    : scene_(scene), scene_digest_(scene.digest()), cache_(std::move(cache)) {}
+
+Reference::~Reference() = default;
+
+ReferenceFrame Reference::frame(const View& view) {
+  return cache_.get("reference", digest_of(scene_digest_, view.camera, view.size_px), [&] {
+    if (!traced_) traced_ = std::make_unique<TracedScene>(scene_);
+    return FrameTracer(*traced_, scene_, {view.camera, view.size_px}).trace();
+  });
+}
+
+}  // namespace forestlod

@@ -1,0 +1,20 @@
+#include "core/render/renderer.hpp"
+
+#include <algorithm>
+
+namespace forestlod {
+
+void Captured::set_timestamps(const std::vector<std::string>& pass_names, const std::vector<uint64_t>& stamps,
+                              double ns_per_tick) {
+  const auto ms_between = [&](uint64_t from, uint64_t to) {
+    return static_cast<double>(static_cast<int64_t>(to - from)) * ns_per_tick / 1e6;
+  };
+  gpu_ms = ms_between(stamps.front(), stamps.back());
+  for (size_t index = 0; index < pass_names.size(); ++index) {
+    auto pass = std::ranges::find(passes, pass_names[index], &PassTime::name);
+    if (pass == passes.end()) pass = passes.insert(pass, {pass_names[index]});
+    pass->ms += ms_between(stamps[index], stamps[index + 1]);
+  }
+}
+
+}  // namespace forestlod

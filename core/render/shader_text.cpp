@@ -1,0 +1,54 @@
+#include "core/render/shader_text.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/embedded.hpp"
+
+namespace forestlod {
+namespace {
+
+// GLSL has no #include without an extension that OpenGL drivers lack.
+void append_file(std::string& text, std::string_view path, std::set<std::string_view>& included) {
+  if (!included.insert(path).second) return;
+  constexpr std::string_view directive = "#include \"";
+  for (std::string_view rest = embedded_text(path); !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    if (line.starts_with(directive)) {
+      append_file(text, line.substr(directive.size(), line.rfind('"') - directive.size()), included);
+    } else if (line != "#pragma once") {
+      text.append(line).push_back('\n');
+    }
+  }
+}
+
+}  // namespace
+
+std::string shader_text(const std::vector<std::string_view>& paths, const Defines& defines) {
+  std::string text = "#version 460\n";
+  if (paths.front().ends_with(".mesh")) text += "#extension GL_EXT_mesh_shader : require\n";
+  for (const std::string& define : defines) text += "#define " + define + "\n";
+  std::set<std::string_view> included;
+  append_file(text, "shaders/common/prelude.glsl", included);
+  for (const std::string_view path : paths) append_file(text, path, included);
+  return text;
+}
+
+std::string ProgramSpec::geometry_text() const { return shader_text({geometry}, defines); }
+
+std::string ProgramSpec::fragment_text(PassKind pass, Capture capture) const {
+  Defines all = defines;
+  if (pass != PassKind::depth_only) all.emplace_back(surveys(capture) ? "SURVEY" : "LIT");
+  if (capture == Capture::counts) all.emplace_back("COUNT");
+  return shader_text({surface, "shaders/common/fragment_main.glsl"}, all);
+}
+
+ProgramSpec material_program(const Material& material) {
+  ProgramSpec spec{"shaders/common/material.vert", "shaders/common/material_surface.glsl"};
+  if (material.tissue == Tissue::leaf) spec.defines.emplace_back("LEAF");
+  if (material.cutout) spec.defines.emplace_back("CUTOUT");
+  return spec;
+}
+
+}  // namespace forestlod

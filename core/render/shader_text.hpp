@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/render/renderer.hpp"
+#include "core/tree/prototype.hpp"
+
+namespace forestlod {
+
+/// Each is a name, or a name, a space and a value.
+using Defines = std::vector<std::string>;
+
+/// The embedded files in order as one GLSL 4.6 shader, with each `#include` resolved once.
+std::string shader_text(const std::vector<std::string_view>& paths, const Defines& defines = {});
+
+/// What the vertex stage is fed.
+enum class VertexInput {
+  none,
+  /// PackedVertex in buffer 0.
+  mesh,
+  /// Tree, one an instance, in buffer 1.
+  trees,
+  mesh_and_trees,
+};
+
+/// What a pass of a technique writes.
+enum class PassKind {
+  lit,
+  depth_only,
+  /// Lit where a depth-only pass left this fragment in front.
+  lit_after_depth,
+};
+
+/// A technique's half of a raster program. The harness adds the fragment main.
+struct ProgramSpec {
+  /// A `.vert` file or, on Vulkan, a `.mesh` file.
+  std::string_view geometry;
+  /// A file that defines `Surface surface()`.
+  std::string_view surface;
+  VertexInput input = VertexInput::mesh_and_trees;
+  Defines defines;
+
+  std::string geometry_text() const;
+  std::string fragment_text(PassKind pass, Capture capture) const;
+
+  auto operator<=>(const ProgramSpec&) const = default;
+};
+
+/// Draws a mesh with its source material, from an instance table.
+ProgramSpec material_program(const Material& material);
+
+inline bool surveys(Capture capture) { return capture == Capture::survey || capture == Capture::counts; }
+
+}  // namespace forestlod

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/base/json.hpp"
+#include "core/scene/camera.hpp"
+
+namespace forestlod {
+
+struct Scene;
+
+inline constexpr int ticks_per_second = 30;
+inline constexpr Range duration_range_s{0.1, 600};
+
+enum class PathShape { dolly, orbit, walk, flyover };
+inline constexpr std::array<std::string_view, 4> path_shape_names{"dolly", "orbit", "walk", "flyover"};
+
+struct Keyframe {
+  float time_s = 0;
+  Camera camera;
+};
+
+struct PathSpec {
+  std::string name = "dolly";
+  std::variant<PathShape, std::vector<Keyframe>> course = PathShape::dolly;
+};
+
+/// `node` is a shape's name or a keyframe file's path.
+PathSpec read_path(const JsonNode& node);
+
+/// A camera for each tick, both ends included. A shape fits itself to the scene and lasts `duration_s`;
+/// keyframes last until their last time.
+std::vector<Camera> lay_path(const PathSpec& spec, const Scene& scene, glm::ivec2 size_px, float duration_s);
+
+}  // namespace forestlod

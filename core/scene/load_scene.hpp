@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "core/scene/scene_spec.hpp"
+
+namespace forestlod {
+
+/// Hears a line that the user should read, such as the unit that a model was taken to be in.
+using NoteSink = std::function<void(std::string_view note)>;
+
+/// Grows or imports the trees, and plants them.
+Scene load_scene(const SceneSpec& spec, const NoteSink& note);
+
+}  // namespace forestlod

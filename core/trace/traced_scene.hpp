@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "core/scene/scene.hpp"
+#include "core/tree/surface_point.hpp"
+
+namespace forestlod {
+
+struct Hit {
+  /// Both null for the ground.
+  const Stand* stand;
+  const Tree* tree;
+  /// On the prototype's mesh, or on the ground's.
+  SurfacePoint point;
+};
+
+/// Rays from one eye are traced together; they are fastest when they are close.
+inline constexpr size_t packet_size = 16;
+
+/// Every tree at full detail, and the ground, in Embree. Cut-out materials are tested at their finest mip.
+class TracedScene {
+ public:
+  /// `scene` must outlive it.
+  explicit TracedScene(const Scene& scene);
+  ~TracedScene();
+
+  /// The first hit along each direction past `near` times its length. Safe to call from many threads.
+  std::array<std::optional<Hit>, packet_size> trace(glm::vec3 origin,
+                                                    const std::array<glm::vec3, packet_size>& directions,
+                                                    float near) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace forestlod

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/base/glsl.hpp"
+#include "core/image/sampling.hpp"
+#include "core/tree/prototype.hpp"
+
+// A material at a point of a mesh, from its finest mip: what the reference and the baker see.
+
+namespace forestlod {
+
+struct SurfacePoint {
+  const Mesh& mesh;
+  uint32_t triangle;
+  /// Of the triangle's second and third corners.
+  glm::vec2 weights;
+
+  auto interpolate(auto of_vertex) const {
+    const auto corner = [&](size_t index) {
+      return of_vertex(mesh.vertices[mesh.indices[size_t{triangle} * 3 + index]]);
+    };
+    return corner(0) * (1 - weights.x - weights.y) + corner(1) * weights.x + corner(2) * weights.y;
+  }
+  glm::vec3 position() const {
+    return interpolate([](const Vertex& vertex) { return vertex.position; });
+  }
+  glm::vec3 normal() const {
+    return normalize_or(interpolate([](const Vertex& vertex) { return vertex.normal; }), glm::vec3(0));
+  }
+  glm::vec2 uv() const {
+    return interpolate([](const Vertex& vertex) { return vertex.uv; });
+  }
+};
+
+inline bool is_solid(const Material& material, const SurfacePoint& point) {
+  return !material.cutout || glsl::passes_alpha_test(sample_alpha(material.albedo, point.uv()));
+}
+
+inline glm::vec3 albedo_at(const Material& material, const SurfacePoint& point) {
+  const glm::vec3 colour = point.interpolate([](const Vertex& vertex) { return glm::vec3(vertex.colour); });
+  return glm::vec3(sample_colour(material.albedo, point.uv())) * colour * (1.0F / 255);
+}
+
+}  // namespace forestlod

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+
+#include "core/render/technique.hpp"
+#include "core/render/view.hpp"
+#include "core/vk/factory.hpp"
+
+namespace forestlod::vk {
+
+struct Binding {
+  Binding(uint32_t slot, const Buffer& whole) : number(slot), buffer{whole.handle(), 0, whole.bytes} {}
+  Binding(uint32_t slot, VkDescriptorImageInfo texture) : number(slot), image(texture) {}
+
+  uint32_t number;
+  VkDescriptorBufferInfo buffer{};
+  VkDescriptorImageInfo image{};
+};
+
+/// The frame being drawn. Between its calls a technique records Vulkan's own into `commands()`.
+/// A pass lasts until the next, and sees all that earlier passes wrote.
+class Frame {
+ public:
+  virtual VkCommandBuffer commands() const = 0;
+
+  /// Starts rendering to the harness's targets. `raster` says which kind of program will draw.
+  virtual void begin_pass(std::string_view name, PassKind kind, Raster raster) = 0;
+  /// Starts a pass for dispatches and copies.
+  virtual void begin_compute_pass(std::string_view name) = 0;
+  /// Binds the variant of `program` for this pass and capture.
+  virtual void use(Program& program) = 0;
+
+  /// Sets the bindings of this pass's next draws or dispatches, beside the harness's own. Others become undefined.
+  virtual void bind(std::initializer_list<Binding> bindings) = 0;
+  virtual void push_bytes(const void* data, uint32_t bytes) = 0;
+  template <class Constants>
+  void push(const Constants& constants) {
+    static_assert(sizeof constants <= push_constant_bytes);
+    push_bytes(&constants, sizeof constants);
+  }
+
+ protected:
+  ~Frame() = default;
+};
+
+/// A technique on the device.
+class Drawer {
+ public:
+  virtual ~Drawer() = default;
+
+  /// The only step that changes state. Levels follow this view until the next call.
+  virtual void update(const View& view) = 0;
+  /// Culls to `view`, which need not be the last `update`'s. Drawing twice gives the same image and counts.
+  virtual void draw(Frame& frame, const View& view) = 0;
+  /// Asked once the device has finished. False means that a queue was too small and has grown: the harness draws again.
+  virtual bool drew_everything() { return true; }
+};
+
+class Uploadable {
+ public:
+  /// Called after `build`. Throws Unsupported where the device lacks something.
+  virtual std::unique_ptr<Drawer> upload(Factory& factory) const = 0;
+
+ protected:
+  ~Uploadable() = default;
+};
+
+}  // namespace forestlod::vk

@@ -1,0 +1,92 @@
+#include "core/vk/factory.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "core/base/error.hpp"
+#include "core/render/packed_mesh.hpp"
+
+namespace forestlod::vk {
+namespace {
+
+Owned<VkSampler> make_sampler(const Device& device, Wrap wrap) {
+  const auto mode = wrap == Wrap::repeat ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  return create(device.handle(), vkCreateSampler, vkDestroySampler,
+                {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                 .magFilter = VK_FILTER_LINEAR,
+                 .minFilter = VK_FILTER_LINEAR,
+                 .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                 .addressModeU = mode,
+                 .addressModeV = mode,
+                 .maxLod = VK_LOD_CLAMP_NONE});
+}
+
+}  // namespace
+
+void MeshBuffers::bind(VkCommandBuffer commands) const {
+  vertices.bind_as_vertices(commands, 0);
+  vkCmdBindIndexBuffer(commands, indices.handle(), 0, VK_INDEX_TYPE_UINT32);
+}
+
+Buffer Factory::working_buffer(size_t bytes, Access access) {
+  Buffer buffer(device_, bytes, access);
+  buffer.charge = ledger_.charge(&GpuBytes::working, bytes);
+  return buffer;
+}
+
+Buffer Factory::upload(const void* data, size_t bytes) {
+  Buffer buffer(device_, bytes, Access::device);
+  buffer.charge = ledger_.charge(&GpuBytes::geometry, bytes);
+  if (bytes == 0) return buffer;
+  const Buffer staging(device_, bytes, Access::host_writes);
+  std::memcpy(staging.memory, data, bytes);
+  device_.run([&](VkCommandBuffer commands) {
+    const VkBufferCopy whole{0, 0, bytes};
+    vkCmdCopyBuffer(commands, staging.handle(), buffer.handle(), 1, &whole);
+  });
+  return buffer;
+}
+
+MeshBuffers Factory::mesh(const Mesh& mesh, int level) {
+  return {constant_buffer<PackedVertex>(pack_vertices(mesh.vertices, level)), constant_buffer<uint32_t>(mesh.indices),
+          static_cast<uint32_t>(mesh.indices.size())};
+}
+
+Factory::Uploaded Factory::upload(const Texture& texture) {
+  const glm::ivec2 size{texture.mips.front().width, texture.mips.front().height};
+  const uint32_t max_size = device_.adapter().limits.maxImageDimension2D;
+  if (static_cast<uint32_t>(std::max(size.x, size.y)) > max_size) {
+    throw Unsupported(fmt::format("a {} x {} texture is over this device's {}", size.x, size.y, max_size));
+  }
+  DeviceImage image(device_, texture.encoding == Encoding::srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
+                    size, static_cast<uint32_t>(texture.mips.size()),
+                    VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+  const Buffer staging(device_, texture.bytes(), Access::host_writes);
+  std::vector<VkBufferImageCopy> regions;
+  size_t offset = 0;
+  for (const Image8& mip : texture.mips) {
+    regions.push_back(
+        copy_region(offset * sizeof(Rgba8), static_cast<uint32_t>(regions.size()), {mip.width, mip.height}));
+    std::ranges::copy(mip.pixels, &staging.mapped<Rgba8>()[offset]);
+    offset += mip.pixels.size();
+  }
+  device_.run([&](VkCommandBuffer commands) {
+    image.transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdCopyBufferToImage(commands, staging.handle(), image.image.get(), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                           static_cast<uint32_t>(regions.size()), regions.data());
+    image.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+  });
+  return {std::move(image), make_sampler(device_, texture.wrap), ledger_.charge(&GpuBytes::textures, texture.bytes())};
+}
+
+VkDescriptorImageInfo Factory::texture(const Texture& texture) {
+  const Digest key = digest_of(texture);
+  auto found = textures_.find(key);
+  if (found == textures_.end()) found = textures_.emplace(key, upload(texture)).first;
+  return {found->second.sampler.get(), found->second.image.view.get(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+}
+
+Program& Factory::program(const ProgramSpec& spec) { return programs_.try_emplace(spec, device_, spec).first->second; }
+
+}  // namespace forestlod::vk

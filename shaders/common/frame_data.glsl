@@ -1,0 +1,23 @@
+// Shared by GLSL and C++. The view being drawn.
+#pragma once
+#include "shaders/common/shading.glsl"
+
+// Unit normals point inward. There is no far plane.
+struct Frustum {
+  vec4 planes[5];
+};
+
+struct FrameData {
+  mat4 clip_from_world;
+  mat4 ray_from_clip;  // Takes (x, y, 1, 0) to a world direction.
+  Frustum frustum;
+  Light light;
+  vec3 eye;
+  float noise_phase;  // Differs between the sub-pixel offsets of a measurement, so that dither averages out.
+};
+
+SHARED bool sphere_in_frustum(Frustum frustum, vec3 centre, float radius) {
+  float nearest = 0.0f;
+  for (int i = 0; i < 5; ++i) nearest = min(nearest, dot(frustum.planes[i], vec4(centre, 1.0f)));
+  return nearest >= -radius;
+}

@@ -1,0 +1,12 @@
+// Reads the terrain mesh; feeds ground.frag.
+#include "shaders/common/frame.glsl"
+#include "shaders/common/vertex_inputs.glsl"
+
+layout(location = 0) out vec3 position;
+layout(location = 1) out vec3 normal;
+
+void main() {
+  position = vertex_position;
+  normal = vertex_normal.xyz;
+  gl_Position = frame.clip_from_world * vec4(vertex_position, 1.0);
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "techniques/full/drawers.hpp"
+
+namespace forestlod::full {
+
+/// One stand on the device, in the types of either API's factory.
+template <class Factory>
+struct Batch {
+  using Buffer = decltype(std::declval<Factory>().working_buffer(0));
+  struct Part {
+    decltype(std::declval<Factory>().mesh({}, 0)) mesh;
+    decltype(std::declval<Factory>().texture({})) albedo;
+    decltype(std::declval<Factory>().program({})) program;
+  };
+
+  const Stand& stand;
+  Buffer crown;
+  /// Holds the visible trees.
+  Buffer table;
+  std::vector<Part> parts;
+};
+
+template <class Factory>
+std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& forest, auto... table_options) {
+  std::vector<Batch<Factory>> batches;
+  for (const Stand& stand : forest.scene->stands) {
+    Batch<Factory> batch{stand, factory.template constant_buffer<glsl::Crown>(std::array{stand.crown()}),
+                         factory.working_buffer(stand.trees.size() * sizeof(Tree), table_options...)};
+    for (const Mesh& mesh : forest.meshes[batches.size()]) {
+      const Material& material = stand.prototype.materials[mesh.material];
+      batch.parts.push_back(
+          {factory.mesh(mesh, 0), factory.texture(material.albedo), factory.program(material_program(material))});
+    }
+    batches.push_back(std::move(batch));
+  }
+  return batches;
+}
+
+}  // namespace forestlod::full

@@ -1,0 +1,46 @@
+#include "techniques/full/full.hpp"
+
+#include <algorithm>
+
+#include "techniques/full/drawers.hpp"
+
+namespace forestlod {
+namespace {
+
+class Full final : public Technique, public gl::Uploadable, public vk::Uploadable {
+ public:
+  Params params() override { return {{"api", Choice(&api_, api_names), {}, "The graphics API that draws it"}}; }
+  Api api() const override { return api_; }
+
+  void build(const Scene& scene, const BuildContext& context) override {
+    forest_ = {&scene, std::vector<std::vector<Mesh>>(scene.stands.size())};
+    context.for_each(scene.stands.size(),
+                     [&](size_t index) { forest_.meshes[index] = expand_tree(scene.stands[index].prototype); });
+  }
+
+  std::unique_ptr<gl::Drawer> upload(gl::Factory& factory) const override { return make_drawer(factory, forest_); }
+  std::unique_ptr<vk::Drawer> upload(vk::Factory& factory) const override { return make_drawer(factory, forest_); }
+
+ private:
+  Api api_ = Api::gl;
+  full::Forest forest_;
+};
+
+}  // namespace
+
+void full::find_visible(const Stand& stand, const View& view, std::vector<Tree>& visible) {
+  const glsl::Frustum frustum = view.frustum();
+  visible.clear();
+  for (const Tree& tree : stand.trees) {
+    const Sphere sphere = stand.sphere_of(tree);
+    if (sphere_in_frustum(frustum, sphere.centre, sphere.radius)) visible.push_back(tree);
+  }
+  std::ranges::stable_sort(visible, {},
+                           [&](const Tree& tree) { return glm::distance(tree.position, view.camera.eye); });
+}
+
+TechniqueInfo full_technique() {
+  return {.name = "full", .summary = "Every triangle, with frustum culling alone", .make = make_technique<Full>};
+}
+
+}  // namespace forestlod

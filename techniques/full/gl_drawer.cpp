@@ -1,0 +1,39 @@
+#include "core/render/bindings.hpp"
+#include "techniques/full/batches.hpp"
+
+namespace forestlod::full {
+namespace {
+
+class GlDrawer final : public gl::Drawer {
+ public:
+  GlDrawer(gl::Factory& factory, const Forest& forest) : batches_(upload_batches(factory, forest)) {}
+
+  void update(const View& /*view*/) override {}
+
+  void draw(gl::Frame& frame, const View& view) override {
+    frame.begin_pass("trees", PassKind::lit);
+    for (const auto& batch : batches_) {
+      find_visible(batch.stand, view, visible_);
+      if (visible_.empty()) continue;
+      batch.table.write<Tree>(0, visible_);
+      glBindBufferBase(GL_UNIFORM_BUFFER, binding::crown, batch.crown.name);
+      for (const auto& part : batch.parts) {
+        frame.use(part.program);
+        glBindTextureUnit(binding::albedo, part.albedo);
+        part.mesh.draw(batch.table, 0, visible_.size());
+      }
+    }
+  }
+
+ private:
+  std::vector<Batch<gl::Factory>> batches_;
+  std::vector<Tree> visible_;
+};
+
+}  // namespace
+
+std::unique_ptr<gl::Drawer> make_drawer(gl::Factory& factory, const Forest& forest) {
+  return std::make_unique<GlDrawer>(factory, forest);
+}
+
+}  // namespace forestlod::full

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/render/technique.hpp"
+
+namespace forestlod {
+
+Registry built_in_techniques();
+
+}  // namespace forestlod
