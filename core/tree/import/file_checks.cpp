@@ -87,6 +87,17 @@ void check_obj(const std::filesystem::path& file, std::string_view text, Notes& 
     notes.emplace_back("its last line has no end; the file may be cut off");
 }
 
+/// At a stray letter in a list of indices, assimp loops until the memory is gone.
+void check_collada(const std::filesystem::path& file, std::string_view text) {
+  constexpr std::string_view opening = "<p>";
+  for (size_t at = text.find(opening); at != std::string_view::npos; at = text.find(opening, at)) {
+    at = text.find_first_not_of("0123456789 \t\r\n-", at + opening.size());
+    if (at == std::string_view::npos || text[at] == '<') continue;
+    throw InputError(fmt::format("{}: line {}: a list of indices may hold only whole numbers; export the file again",
+                                 file.string(), std::ranges::count(text.substr(0, at), '\n') + 1));
+  }
+}
+
 std::string_view json_of_gltf(const std::filesystem::path& file, std::string_view bytes) {
   if (!bytes.starts_with("glTF")) return bytes;
   struct {
@@ -129,6 +140,7 @@ void check_model_file(const std::filesystem::path& file, Notes& notes) {
   const std::string bytes = read_file(file);
   if (bytes.empty()) throw InputError(fmt::format("{}: the file is empty", file.string()));
   if (lower_extension(file) == ".obj") check_obj(file, bytes, notes);
+  if (lower_extension(file) == ".dae") check_collada(file, bytes);
   if (is_gltf(file)) check_gltf(file, json_of_gltf(file, bytes));
 }
 

@@ -231,6 +231,7 @@ TEST_F(Import, RefusesBadFilesByName) {
     EXPECT_THAT(error_of(name, ""), HasSubstr("empty"));
     error_of(name, "this is not a model, whatever its name says\n");
   }
+  EXPECT_THAT(error_of("a.dae", "<COLLADA>\n<p>0 1 x 2</p></COLLADA>"), HasSubstr("line 2: a list of indices"));
   error_of("a.obj", corners + "f 1 2 9\n");
   EXPECT_THAT(error_of("a.obj", corners + "l 1 2 3\n"), HasSubstr("no triangles"));
   EXPECT_THAT(error_of("a.obj", corners + "v nan 0 1\nf 1 2 3\nf 1 2 4\n"), HasSubstr("not a finite number"));
