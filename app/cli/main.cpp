@@ -1,1 +1,133 @@
-int main() { return 0; }
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.hpp"
+#include "core/base/error.hpp"
+#include "core/base/version.hpp"
+#include "techniques/registry.hpp"
+
+namespace forestlod::cli {
+namespace {
+
+constexpr int bad_input = 2;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", fmt::format("forestlod {} ({})", version().number, version().commit));
+    declare_experiments();
+    declare_images();
+    declare_listings();
+  }
+
+  int execute(int argc, char** argv) {
+    try {
+      if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names_, argv[1]) == 0 && argv[1] != worker_name) {
+        throw InputError(unknown_name("command", argv[1], names_));
+      }
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : bad_input;
+    }
+    return command_(options_, built_in_techniques());
+  }
+
+ private:
+  static constexpr std::string_view worker_name = "worker";
+
+  CLI::App& add(std::string_view name, Command command, const std::string& summary) {
+    if (name != worker_name) names_.push_back(name);
+    return *app_.add_subcommand(std::string(name), summary)->callback([this, command] { command_ = command; });
+  }
+
+  void add_input(CLI::App& app) {
+    app.add_option("INPUT", options_.input, "A scene, model or species file, or a preset's name")->required();
+    app.add_option("--trees", options_.trees, "How often to plant a single tree (1)")->type_name("N");
+    app.add_option("--grade", options_.grade, "game (leaf cards) or film (modelled leaves)")->type_name("GRADE");
+    app.add_option("--height", options_.height, "The tree's height in metres")->type_name("METRES");
+    app.add_option("--seed", options_.seed, "Grows and plants other trees (1)")->type_name("N");
+  }
+
+  void add_view(CLI::App& app) {
+    app.add_option("--set", options_.settings, "Changes a technique's setting; can be repeated")
+        ->type_name("T.KEY=V")
+        ->allow_extra_args(false);
+    app.add_option("--path", options_.path, "dolly (the default), orbit, walk, flyover or a keyframe file")
+        ->type_name("PATH");
+    app.add_option("--size", options_.size, "The image size (640x360)")->type_name("WxH");
+  }
+
+  void add_device(CLI::App& app) {
+    app.add_option("--device", options_.device, "A number from `devices`, or part of a name")->type_name("DEVICE");
+    app.add_flag("--validate", options_.validate, "Fail on any Vulkan validation or OpenGL debug message");
+  }
+
+  void declare_experiments() {
+    CLI::App& run_app = add("run", run, "Runs an experiment file, or continues an interrupted one");
+    run_app.add_option("EXPERIMENT", options_.input, "An experiment file")->required();
+
+    CLI::App& compare_app = add("compare", compare, "Compares techniques on one input");
+    add_input(compare_app);
+    compare_app.add_option("--technique", options_.techniques, "Runs only this one; can be repeated")
+        ->type_name("T")
+        ->allow_extra_args(false);
+    compare_app.add_flag("--sweep", options_.sweep, "Sweeps each technique's quality setting");
+    add_view(compare_app);
+    compare_app.add_option("--frames", options_.frames, "How many ticks to measure (12), or all")->type_name("N");
+    compare_app.add_option("--repeats", options_.repeats, "How often to repeat the timing (3)")->type_name("N");
+
+    for (CLI::App* app : {&run_app, &compare_app}) {
+      app->add_option("--out", options_.out, "The result folder (a new one under out/)")->type_name("DIR");
+      add_device(*app);
+    }
+    add(worker_name, worker, "").group("")->add_option("JOB", options_.input)->required();
+  }
+
+  void declare_images() {
+    CLI::App& render_app = add("render", render, "Draws one frame");
+    add_input(render_app);
+    render_app.add_option("--technique", options_.techniques, "A technique, or reference")
+        ->type_name("T")
+        ->required()
+        ->expected(1)
+        ->allow_extra_args(false);
+    render_app.add_option("-o,--out", options_.out, "The file to write")->type_name("PNG")->required();
+    render_app.add_option("--at", options_.at, "How far along the path, from 0 (the default) to 1")->type_name("SHARE");
+    render_app.add_option("--show", options_.show, "colour (the default), lod, overdraw or error")->type_name("VIEW");
+    add_view(render_app);
+    add_device(render_app);
+
+    CLI::App& diff_app = add("diff", diff, "Gives the FLIP and PSNR of two images");
+    diff_app.add_option("A", options_.input, "The reference image")->required();
+    diff_app.add_option("B", options_.second_input, "The image to test")->required();
+    diff_app.add_flag("--json", options_.json, "Prints JSON");
+  }
+
+  void declare_listings() {
+    CLI::App& inspect_app = add("inspect", inspect, "Says what an input holds");
+    add_input(inspect_app);
+    inspect_app.add_flag("--json", options_.json, "Prints JSON");
+    add("techniques", techniques, "Lists the techniques and their settings")
+        .add_flag("--json", options_.json, "Prints JSON");
+    add("devices", devices, "Lists the GPUs and software drivers");
+  }
+
+  CLI::App app_{"Compares level-of-detail techniques for forests against a ray-traced reference.", "forestlod"};
+  Options options_;
+  Command command_ = nullptr;
+  std::vector<std::string_view> names_;
+};
+
+}  // namespace
+}  // namespace forestlod::cli
+
+int main(int argc, char** argv) {
+  try {
+    return forestlod::cli::CommandLine().execute(argc, argv);
+  } catch (const std::exception& error) {
+    static_cast<void>(std::fprintf(stderr, "forestlod: %s\n", error.what()));
+    return dynamic_cast<const forestlod::InputError*>(&error) != nullptr ? forestlod::cli::bad_input : 1;
+  }
+}

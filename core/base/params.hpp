@@ -12,6 +12,12 @@
 
 namespace forestlod {
 
+/// `names` lists the enumerators in order.
+template <class Enum>
+std::string_view name_of(Enum value, std::span<const std::string_view> names) {
+  return names[static_cast<size_t>(value)];
+}
+
 /// An enum member, with its enumerators' names in order.
 struct Choice {
   template <class Enum>

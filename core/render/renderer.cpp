@@ -4,6 +4,12 @@
 
 namespace forestlod {
 
+void add_pass_time(std::vector<PassTime>& passes, const std::string& name, double ms) {
+  auto pass = std::ranges::find(passes, name, &PassTime::name);
+  if (pass == passes.end()) pass = passes.insert(pass, {name});
+  pass->ms += ms;
+}
+
 void Captured::set_timestamps(const std::vector<std::string>& pass_names, const std::vector<uint64_t>& stamps,
                               double ns_per_tick) {
   const auto ms_between = [&](uint64_t from, uint64_t to) {
@@ -11,9 +17,7 @@ void Captured::set_timestamps(const std::vector<std::string>& pass_names, const 
   };
   gpu_ms = ms_between(stamps.front(), stamps.back());
   for (size_t index = 0; index < pass_names.size(); ++index) {
-    auto pass = std::ranges::find(passes, pass_names[index], &PassTime::name);
-    if (pass == passes.end()) pass = passes.insert(pass, {pass_names[index]});
-    pass->ms += ms_between(stamps[index], stamps[index + 1]);
+    add_pass_time(passes, pass_names[index], ms_between(stamps[index], stamps[index + 1]));
   }
 }
 

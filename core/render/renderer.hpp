@@ -45,6 +45,9 @@ struct PassTime {
   static void fields(auto& self, auto& visit) { visit(self.name, self.ms); }
 };
 
+/// Adds to the pass of that name, or appends one.
+void add_pass_time(std::vector<PassTime>& passes, const std::string& name, double ms);
+
 struct Captured {
   using Clock = std::chrono::steady_clock;
 

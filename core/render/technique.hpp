@@ -1,16 +1,12 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
 
-#include "core/base/cache.hpp"
-#include "core/base/parallel.hpp"
 #include "core/base/params.hpp"
-#include "core/base/progress.hpp"
-#include "core/scene/scene.hpp"
+#include "core/render/build_context.hpp"
 
 namespace forestlod {
 
@@ -19,25 +15,6 @@ inline constexpr std::array<std::string_view, 2> api_names{"gl", "vulkan"};
 
 enum class Raster { vertex, mesh, compute };
 inline constexpr std::array<std::string_view, 3> raster_names{"vertex", "mesh", "compute"};
-
-struct BuildContext {
-  Cache cache;
-  Progress progress = ignore_progress;
-
-  /// Calls `job` with each index below `count`, in parallel, and reports progress.
-  void for_each(size_t count, const std::function<void(size_t)>& job) const;
-
-  /// `make(stand)` for each stand, cached. `settings` must cover every setting that `make` reads.
-  template <class Make>
-  auto build_stands(const Scene& scene, std::string_view kind, const Digest& settings, Make make) const {
-    std::vector<decltype(make(scene.stands.front()))> built(scene.stands.size());
-    for_each(built.size(), [&](size_t index) {
-      const Stand& stand = scene.stands[index];
-      built[index] = cache.get(kind, digest_of(stand.digest, settings), [&] { return make(stand); });
-    });
-    return built;
-  }
-};
 
 /// A way to draw a forest. It also derives from gl::Uploadable or vk::Uploadable, as `api()` says.
 class Technique {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <nlohmann/json.hpp>
 
 #include "core/base/files.hpp"
 #include "core/base/params.hpp"
@@ -132,16 +133,21 @@ Course through(const std::vector<Keyframe>& keyframes) {
   };
 }
 
-std::vector<Keyframe> read_keyframes(const JsonNode& root) {
-  root.allow_keys({"keyframes"});
+Params keyframe_params(Keyframe& key) {
+  constexpr Range reach_m{-100'000, 100'000};
+  return {{"time_s", &key.time_s, {0, duration_range_s.high}, "When the camera is here"},
+          {"eye", &key.camera.eye, reach_m, "Where it is"},
+          {"target", &key.camera.target, reach_m, "What it looks at"},
+          {"fov_deg", &key.camera.fov_deg, {1, 120}, "Its vertical field of view"}};
+}
+
+PathSpec read_keyframes(const JsonNode& root, std::string name) {
+  root.allow_keys({"name", "keyframes"});
+  if (const auto given = root.find("name")) name = given->string();
   std::vector<Keyframe> keyframes;
   for (const JsonNode& node : root.at("keyframes").items(1, 100'000)) {
     Keyframe key;
-    constexpr Range reach_m{-100'000, 100'000};
-    read_params(node, {{"time_s", &key.time_s, {0, duration_range_s.high}, "When the camera is here"},
-                       {"eye", &key.camera.eye, reach_m, "Where it is"},
-                       {"target", &key.camera.target, reach_m, "What it looks at"},
-                       {"fov_deg", &key.camera.fov_deg, {1, 120}, "Its vertical field of view"}});
+    read_params(node, keyframe_params(key));
     for (const char* needed : {"time_s", "eye", "target"}) node.at(needed);
     if (key.camera.eye == key.camera.target) node.fail("the target must differ from the eye");
     if (!keyframes.empty() && key.time_s <= keyframes.back().time_s) {
@@ -149,18 +155,27 @@ std::vector<Keyframe> read_keyframes(const JsonNode& root) {
     }
     keyframes.push_back(key);
   }
-  return keyframes;
+  return {std::move(name), std::move(keyframes)};
 }
 
 }  // namespace
 
 PathSpec read_path(const JsonNode& node) {
+  if (node.is_object()) return read_keyframes(node, "keyframes");
   if (lower_extension(node.string()).empty()) {
     const size_t shape = node.choice("path", path_shape_names);
     return {std::string(path_shape_names.at(shape)), static_cast<PathShape>(shape)};
   }
   const std::filesystem::path file = node.existing_file();
-  return {file.stem().string(), read_keyframes(JsonNode::read(file))};
+  return read_keyframes(JsonNode::read(file), file.stem().string());
+}
+
+Json path_to_json(const PathSpec& spec) {
+  if (const auto* shape = std::get_if<PathShape>(&spec.course)) return name_of(*shape, path_shape_names);
+  Json root{{"name", spec.name}};
+  for (Keyframe key : std::get<std::vector<Keyframe>>(spec.course))
+    root["keyframes"].push_back(params_to_json(keyframe_params(key)));
+  return root;
 }
 
 std::vector<Camera> lay_path(const PathSpec& spec, const Scene& scene, glm::ivec2 size_px, float duration_s) {

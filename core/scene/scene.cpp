@@ -16,8 +16,8 @@ glsl::Light Environment::light() const {
   const glm::vec3 to_sun{std::sin(azimuth) * std::cos(elevation), std::sin(elevation),
                          -std::cos(azimuth) * std::cos(elevation)};
   // A low sun crosses more air, which takes out the blue.
-  const glm::vec3 sun = 3.1F * glm::exp(glm::vec3(-0.05F, -0.11F, -0.26F) / (to_sun.y + 0.08F));
-  return {to_sun, 1.0F / 9000, sun, 0};
+  const glm::vec3 sun = 2.4F * glm::exp(glm::vec3(-0.05F, -0.11F, -0.26F) / (to_sun.y + 0.08F));
+  return {to_sun, 1.0F / 12'000, sun, 0};
 }
 
 size_t Scene::tree_count() const {

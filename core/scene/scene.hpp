@@ -31,7 +31,7 @@ struct Stand {
 
 struct Environment {
   /// Clockwise from -Z, seen from above.
-  float sun_azimuth_deg = 125;
+  float sun_azimuth_deg = 115;
   float sun_elevation_deg = 40;
 
   glsl::Light light() const;

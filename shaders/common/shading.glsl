@@ -22,11 +22,11 @@ struct Surface {
 SHARED bool passes_alpha_test(float alpha) { return alpha >= 0.5f; }
 
 SHARED vec3 tone_map(vec3 radiance) {
-  vec3 x = radiance + radiance * radiance * 0.8f;
-  return x / (x + 0.62f);
+  vec3 x = radiance + radiance * radiance * 2.0f;
+  return x / (x + 1.0f);
 }
 
-SHARED vec3 horizon_radiance() { return vec3(0.62f, 0.76f, 0.95f); }
+SHARED vec3 horizon_radiance() { return vec3(0.72f, 0.9f, 1.2f); }
 
 SHARED vec3 through_haze(Light light, vec3 radiance, float distance_m) {
   float depth = distance_m * light.haze_per_m;
@@ -35,7 +35,7 @@ SHARED vec3 through_haze(Light light, vec3 radiance, float distance_m) {
 
 // The sky above and the lit ground below.
 SHARED vec3 ambient_light(vec3 normal) {
-  return mix(vec3(0.3f, 0.3f, 0.2f), vec3(0.62f, 0.74f, 0.95f), normal.y * 0.5f + 0.5f);
+  return mix(vec3(0.12f, 0.13f, 0.09f), vec3(0.4f, 0.5f, 0.68f), normal.y * 0.5f + 0.5f);
 }
 
 SHARED vec3 shade_tree(Light light, Surface surface, vec3 eye) {
@@ -62,7 +62,7 @@ SHARED vec3 shade_sky(Light light, vec3 direction) {
   float glow = max(dot(direction, light.to_sun), 0.0f);
   glow *= glow;
   glow *= glow;
-  vec3 blue = mix(vec3(0.09f, 0.22f, 0.62f), horizon_radiance(), low * low);
+  vec3 blue = mix(vec3(0.1f, 0.27f, 0.8f), horizon_radiance(), low * low);
   return tone_map(blue + light.sun * (0.12f * glow * glow * (1.0f - low * low)));
 }
 
@@ -84,7 +84,7 @@ SHARED vec3 shade_ground(Light light, vec3 position, vec3 normal, vec3 eye) {
   vec2 p = vec2(position.x, position.z);
   float dryness = 0.5f + 0.3f * mottle(p * 0.021f) / (1.0f + stretch * 0.0003f) +
                   0.2f * mottle(p * 0.17f) / (1.0f + stretch * 0.003f);
-  vec3 albedo = mix(vec3(0.045f, 0.066f, 0.02f), vec3(0.115f, 0.1f, 0.042f), dryness);
+  vec3 albedo = mix(vec3(0.035f, 0.066f, 0.018f), vec3(0.115f, 0.11f, 0.04f), dryness);
   vec3 irradiance = ambient_light(normal) + light.sun * max(dot(normal, light.to_sun), 0.0f);
-  return tone_map(through_haze(light, albedo * irradiance * 0.62f, distance_m));
+  return tone_map(through_haze(light, albedo * irradiance * 0.7f, distance_m));
 }

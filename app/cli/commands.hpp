@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/cli/options.hpp"
+
+// Each returns the exit status, or throws.
+
+namespace forestlod::cli {
+
+using Command = int (*)(const Options& options, const Registry& registry);
+
+int run(const Options& options, const Registry& registry);
+int compare(const Options& options, const Registry& registry);
+int render(const Options& options, const Registry& registry);
+int inspect(const Options& options, const Registry& registry);
+int diff(const Options& options, const Registry& registry);
+int techniques(const Options& options, const Registry& registry);
+int devices(const Options& options, const Registry& registry);
+int worker(const Options& options, const Registry& registry);
+
+}  // namespace forestlod::cli

@@ -1,0 +1,92 @@
+#include "app/cli/options.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/error.hpp"
+
+namespace forestlod::cli {
+namespace {
+
+JsonNode value_of(std::string_view text, std::string option) {
+  return JsonNode::from_argument(text, std::move(option));
+}
+
+glm::ivec2 read_size(const std::string& text) {
+  const size_t cross = text.find_first_of("xX");
+  if (cross == std::string::npos)
+    throw InputError(fmt::format("--size: expected WxH, such as 640x360, found {}", text));
+  const auto side = [](const std::string& digits) { return value_of(digits, "--size").integer(image_side_range_px); };
+  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
+}
+
+std::vector<Series> series_from(const Options& options, const Registry& registry) {
+  struct Chosen {
+    const TechniqueInfo* technique;
+    std::vector<Override> settings;
+  };
+  std::vector<Chosen> chosen;
+  const auto find_chosen = [&](const TechniqueInfo& info) {
+    return std::ranges::find(chosen, &info, &Chosen::technique);
+  };
+  for (const std::string& name : options.techniques) {
+    const JsonNode typed(name, "--technique");
+    const TechniqueInfo& technique = find_technique(registry, typed);
+    if (find_chosen(technique) == chosen.end()) chosen.push_back({&technique});
+  }
+  if (chosen.empty()) {
+    for (const TechniqueInfo& technique : registry) chosen.push_back({&technique});
+  }
+
+  for (const std::string& setting : options.settings) {
+    const std::string place = "--set " + setting;
+    const size_t dot = setting.find('.');
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos || dot > equals) {
+      throw InputError(place + ": expected TECHNIQUE.KEY=VALUE, such as broadleaf.threshold_px=16");
+    }
+    const auto owner = find_chosen(find_technique(registry, JsonNode(setting.substr(0, dot), place)));
+    if (owner == chosen.end()) throw InputError(place + ": that technique is not run; add it with --technique");
+    owner->settings.push_back({setting.substr(dot + 1, equals - dot - 1), value_of(setting.substr(equals + 1), place)});
+  }
+
+  std::vector<Series> series;
+  series.reserve(chosen.size());
+  for (const Chosen& one : chosen) series.push_back(make_series(*one.technique, one.settings, {}, options.sweep));
+  return series;
+}
+
+}  // namespace
+
+SceneSpec scene_from(const Options& options) {
+  SceneSpec scene = read_input(JsonNode(options.input, "INPUT"));
+  if (options.seed) scene.seed = value_of(*options.seed, "--seed").integer(seed_range);
+  if ((options.trees || options.height) && scene.trees.size() > 1) {
+    throw InputError(fmt::format(
+        R"({}: --trees and --height need one kind of tree; set "count" and "height_m" in the file)", options.input));
+  }
+  TreeSpec& first = scene.trees.front();
+  if (options.trees) first.count = value_of(*options.trees, "--trees").integer(tree_count_range);
+  if (options.height)
+    first.height_m = static_cast<float>(value_of(*options.height, "--height").number(tree_height_range_m));
+  if (options.grade) {
+    const JsonNode grade(*options.grade, "--grade");
+    const auto grown = [](const TreeSpec& tree) { return std::holds_alternative<Species>(tree.source); };
+    if (std::ranges::none_of(scene.trees, grown)) grade.fail("applies to a species, not to a model; leave it out");
+    for (TreeSpec& tree : scene.trees) tree.grade = static_cast<Grade>(grade.choice("grade", grade_names));
+  }
+  return scene;
+}
+
+Experiment experiment_from(const Options& options, const Registry& registry) {
+  Experiment experiment{.scenes = {scene_from(options)}, .series = series_from(options, registry)};
+  experiment.name = experiment.scenes.front().name;
+  if (options.path) experiment.paths = {read_path(JsonNode(*options.path, "--path"))};
+  if (options.size) experiment.size_px = read_size(*options.size);
+  if (options.frames) experiment.frames = read_frames(value_of(*options.frames, "--frames"));
+  if (options.repeats) experiment.repeats = value_of(*options.repeats, "--repeats").integer(repeat_range);
+  return experiment;
+}
+
+}  // namespace forestlod::cli

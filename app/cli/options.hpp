@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/experiment/experiment.hpp"
+
+namespace forestlod::cli {
+
+/// The command line as it was typed. Values are checked by the readers that check files, so messages are alike.
+struct Options {
+  using Text = std::optional<std::string>;
+
+  std::string input;
+  std::string second_input;
+  std::string out;
+  std::string device;
+  std::vector<std::string> techniques;
+  std::vector<std::string> settings;
+  Text trees;
+  Text grade;
+  Text height;
+  Text seed;
+  Text path;
+  Text size;
+  Text frames;
+  Text repeats;
+  std::string at = "0";
+  std::string show = "colour";
+  bool sweep = false;
+  bool validate = false;
+  bool json = false;
+};
+
+/// The input, with --trees, --grade, --height and --seed applied.
+SceneSpec scene_from(const Options& options);
+
+/// What `compare` runs.
+Experiment experiment_from(const Options& options, const Registry& registry);
+
+}  // namespace forestlod::cli

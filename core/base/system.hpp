@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What differs between operating systems. system_linux.cpp implements it.
+
+namespace forestlod {
+
+std::filesystem::path this_executable();
+
+/// FORESTLOD_CACHE, or else the user's cache folder.
+std::filesystem::path cache_folder();
+
+bool stderr_is_terminal();
+
+struct ProcessEnd {
+  int status = 0;
+  /// The signal's name, if one ended it.
+  std::string signal;
+};
+
+/// Runs `arguments[0]` with no shell, hands each line of its standard output to `on_line`, and waits for it.
+ProcessEnd run_process(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& on_line);
+
+/// Held until it is destroyed or the process ends.
+using FileLock = std::shared_ptr<void>;
+
+/// Empty if another process holds the lock on this file or folder.
+FileLock try_lock(const std::filesystem::path& path);
+
+/// Makes this process end when its parent does, so that no orphan runs beside a later timing.
+void end_with_parent();
+
+}  // namespace forestlod

@@ -1,0 +1,68 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "core/base/system.hpp"
+
+namespace forestlod {
+
+std::filesystem::path this_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::filesystem::path cache_folder() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::filesystem::path(value != nullptr ? value : "");
+  };
+  if (const auto folder = variable("FORESTLOD_CACHE"); !folder.empty()) return absolute(folder);
+  if (const auto folder = variable("XDG_CACHE_HOME"); !folder.empty()) return absolute(folder / "forestlod");
+  return absolute(variable("HOME") / ".cache" / "forestlod");
+}
+
+bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+ProcessEnd run_process(const std::vector<std::string>& arguments,
+                       const std::function<void(std::string_view)>& on_line) {
+  std::vector<char*> argv;
+  argv.reserve(arguments.size() + 1);
+  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
+  argv.push_back(nullptr);
+
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  const std::unique_ptr<FILE, int (*)(FILE*)> output(fdopen(ends[0], "r"), fclose);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
+
+  for (std::array<char, 4096> line{}; fgets(line.data(), line.size(), output.get()) != nullptr;) on_line(line.data());
+  int status = 0;
+  if (waitpid(child, &status, 0) < 0) throw std::system_error(errno, std::generic_category(), "waitpid");
+  if (WIFSIGNALED(status)) return {1, strsignal(WTERMSIG(status))};
+  return {WEXITSTATUS(status)};
+}
+
+FileLock try_lock(const std::filesystem::path& path) {
+  FileLock file(fopen(path.c_str(), "re"), [](FILE* open) { return open != nullptr ? fclose(open) : 0; });
+  if (!file) throw std::system_error(errno, std::generic_category(), path.string());
+  // Some network file systems have no locks; only a lock that is held refuses.
+  const bool held = flock(fileno(static_cast<FILE*>(file.get())), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  return held ? nullptr : file;
+}
+
+void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+}  // namespace forestlod

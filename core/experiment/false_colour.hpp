@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/image/image.hpp"
+
+// Measurements as pictures.
+
+namespace forestlod {
+
+/// From black at 0, through purple and orange, to pale yellow at 1.
+Image8 error_picture(const Image8& reference, const Image8& test);
+
+/// The same ramp, from 0 to 64 fragments on a logarithmic scale.
+Image8 overdraw_picture(const Image<uint32_t>& fragments);
+
+/// Level 0 is red, then orange, yellow, green, cyan, blue, violet and white. Wood is darker than leaves.
+Image8 level_picture(const Image8& survey);
+
+}  // namespace forestlod

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "core/base/progress.hpp"
+#include "core/experiment/flight.hpp"
+#include "core/experiment/frame_result.hpp"
+#include "core/reference/reference.hpp"
+#include "core/render/renderer.hpp"
+
+// A renderer along a flight: once for its counts and errors, and apart from that for its times.
+
+namespace forestlod {
+
+/// Takes a renderer through a flight's ticks in order.
+class Pilot {
+ public:
+  Pilot(Renderer& renderer, const Flight& flight) : renderer_(renderer), flight_(flight) {}
+
+  /// Updates every tick before `tick`, and draws the last of them. The caller then updates `tick` itself.
+  void approach(int tick);
+
+ private:
+  Renderer& renderer_;
+  const Flight& flight_;
+  int next_tick_ = 0;
+};
+
+struct Measured {
+  /// With no wall times.
+  std::vector<FrameResult> frames;
+  /// Means over the frames.
+  std::vector<PassTime> passes;
+
+  static void fields(auto& self, auto& visit) { visit(self.frames, self.passes); }
+};
+
+using PictureSink = std::function<void(int tick, const Image8& picture)>;
+
+Measured measure_flight(Renderer& renderer, Reference& reference, const Flight& flight, const PictureSink& keep = {},
+                        const Progress& progress = ignore_progress);
+
+struct FrameTime {
+  double frame_ms = 0;
+  double cpu_ms = 0;
+  double treeless_ms = 0;
+};
+
+/// One repeat of the timing, for each measured tick. `treeless` is the same harness with no technique.
+std::vector<FrameTime> time_flight(Renderer& renderer, Renderer& treeless, const Flight& flight,
+                                   const Progress& progress = ignore_progress);
+
+}  // namespace forestlod

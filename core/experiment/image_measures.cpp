@@ -1,0 +1,75 @@
+#include "core/experiment/image_measures.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/image/flip.hpp"
+
+namespace forestlod {
+namespace {
+
+/// Twice the spread of FLIP's luminance filter. Any wider, and the sky would dilute a small tree's error.
+constexpr int nearby_px = 2;
+constexpr int tile_px = 8;
+
+double count(const Mask& mask) { return std::accumulate(mask.pixels.begin(), mask.pixels.end(), 0.0); }
+
+Image<float> tile_sums(const Image<float>& image) {
+  Image<float> tiles((image.width + tile_px - 1) / tile_px, (image.height + tile_px - 1) / tile_px);
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) tiles.at(x / tile_px, y / tile_px) += image.at(x, y);
+  }
+  return tiles;
+}
+
+}  // namespace
+
+Cover cover_of(const Image8& survey) {
+  Cover cover{{survey.width, survey.height}, {survey.width, survey.height}};
+  for (size_t pixel = 0; pixel < survey.pixels.size(); ++pixel) {
+    if (survey.pixels[pixel].g == 0) continue;
+    cover.leaf.pixels[pixel] = static_cast<float>(survey.pixels[pixel].r) / 255;
+    cover.wood.pixels[pixel] = 1 - cover.leaf.pixels[pixel];
+  }
+  return cover;
+}
+
+Mask near_trees(const Cover& cover) {
+  Mask mask(cover.leaf.width, cover.leaf.height);
+  for (int y = 0; y < mask.height; ++y) {
+    for (int x = 0; x < mask.width; ++x) {
+      if (cover.leaf.at(x, y) + cover.wood.at(x, y) == 0) continue;
+      const glm::ivec2 from = glm::max(glm::ivec2(x, y) - nearby_px, 0);
+      const glm::ivec2 to = glm::min(glm::ivec2(x, y) + nearby_px + 1, {mask.width, mask.height});
+      for (int row = from.y; row < to.y; ++row) std::fill_n(&mask.at(from.x, row), to.x - from.x, 1);
+    }
+  }
+  return mask;
+}
+
+double total(const Image<float>& image) { return std::accumulate(image.pixels.begin(), image.pixels.end(), 0.0); }
+
+Reading ratio(double numerator, double denominator) {
+  return denominator != 0 ? Reading(numerator / denominator) : std::nullopt;
+}
+
+Reading tree_flip(const Image8& reference, const Mask& reference_mask, const Image8& test, const Mask& test_mask) {
+  const Image<float> errors = flip_map(reference, test);
+  double sum = 0;
+  for (size_t pixel = 0; pixel < errors.pixels.size(); ++pixel) {
+    if (reference_mask.pixels[pixel] != 0 || test_mask.pixels[pixel] != 0) sum += errors.pixels[pixel];
+  }
+  return ratio(sum, count(reference_mask));
+}
+
+Reading change_flip(const Image8& before, const Image8& after, const Mask& reference_mask) {
+  return ratio(total(flip_map(before, after)), count(reference_mask));
+}
+
+Reading leaves_kept(const Cover& reference, const Cover& test) {
+  Image<float> lesser = tile_sums(reference.leaf);
+  std::ranges::transform(lesser.pixels, tile_sums(test.leaf).pixels, lesser.pixels.begin(), std::ranges::min);
+  return ratio(total(lesser), total(reference.leaf));
+}
+
+}  // namespace forestlod

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+
+#include "core/experiment/devices.hpp"
+#include "core/experiment/experiment.hpp"
+#include "core/experiment/fly.hpp"
+
+// The part of a run that touches a device. It runs in a child process, so that a driver's crash loses one run.
+
+namespace forestlod {
+
+enum class Status { ok, unsupported, failed };
+inline constexpr std::array<std::string_view, 3> status_names{"ok", "unsupported", "failed"};
+
+struct Job {
+  enum class Task { measure, time };
+
+  Task task = Task::measure;
+  /// Holds the bytes of a Scene.
+  std::string scene_file;
+  Variant variant;
+  Flight flight;
+  Gpu gpu;
+  bool validate = false;
+  std::string cache_folder;
+  /// Pictures go to `picture_file(picture_stem, tick)`.
+  std::string picture_stem;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.task, self.scene_file, self.variant, self.flight, self.gpu, self.validate, self.cache_folder,
+          self.picture_stem);
+  }
+};
+
+struct JobResult {
+  Status status = Status::ok;
+  std::string reason;
+
+  /// From Task::measure.
+  double build_s = 0;
+  GpuBytes gpu_bytes;
+  Measured measured;
+  /// From Task::time.
+  std::vector<FrameTime> times;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.status, self.reason, self.build_s, self.gpu_bytes, self.measured, self.times);
+  }
+};
+
+std::string picture_file(std::string_view stem, int tick);
+
+/// Turns an exception into a status.
+JobResult do_job(const Job& job, const Registry& registry, const Progress& progress);
+
+/// Runs `worker JOB_FILE` and reads its result. `worker` is a command that calls `serve_job`.
+JobResult do_job_in_child(const Job& job, std::vector<std::string> worker, const std::filesystem::path& job_file,
+                          const Progress& progress);
+
+/// Replaces the Job in `job_file` with its JobResult, and prints its progress on standard output.
+void serve_job(const std::filesystem::path& job_file, const Registry& registry);
+
+}  // namespace forestlod

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+
+#include "core/experiment/results.hpp"
+
+// Techniques are ranked by their cost at equal error.
+
+namespace forestlod {
+
+/// Why a run takes no part in the ranking, or empty if it does.
+std::string exclusion(const Run& run);
+
+/// The ranked runs of one series that no other beats on both error and time, from the least error to the least time.
+struct Front {
+  std::string series;
+  std::vector<const Run*> runs;
+  /// The error of its default run or, where that is not ranked, its least.
+  double default_flip = 0;
+};
+
+std::vector<Front> pareto_fronts(std::span<const Run> runs);
+
+struct Cost {
+  double trees_ms = 0;
+  Reading margin_ms;
+  /// Its cheapest run has less error than was asked for, so a coarser setting might be cheaper still.
+  bool upper_bound = false;
+};
+
+/// Interpolated between two runs, and never extrapolated. Nothing where no run reaches `flip`.
+std::optional<Cost> cost_at(const Front& front, double flip);
+
+struct Place {
+  /// From 1. A series shares the rank of the one before where their intervals overlap.
+  int rank = 1;
+  std::string series;
+  Cost cost;
+};
+
+struct Ranking {
+  /// The largest of the series' default errors, so that all of them reach it.
+  Reading flip;
+  std::vector<Place> places;
+};
+
+Ranking rank(std::span<const Run> runs);
+
+}  // namespace forestlod

@@ -1,0 +1,25 @@
+#include "core/render/build_context.hpp"
+
+#include <mutex>
+
+namespace forestlod {
+
+void BuildContext::for_each(size_t count, const std::function<void(size_t)>& job) const {
+  std::mutex mutex;
+  double done = 0;
+  parallel_for(count, [&](size_t index) {
+    job(index);
+    const std::scoped_lock lock(mutex);
+    progress(++done / static_cast<double>(count));
+  });
+}
+
+void BuildContext::account_time(const Scene& scene, const Digest& key, size_t made, double seconds) const {
+  const double share_s = seconds / static_cast<double>(made > 0 ? made : scene.stands.size());
+  for (const Stand& stand : scene.stands) {
+    saved_s += cache.get("build_times", digest_of(stand.digest, key), [&] { return share_s; });
+  }
+  saved_s -= seconds;
+}
+
+}  // namespace forestlod
