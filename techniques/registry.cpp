@@ -1,5 +1,7 @@
 #include "techniques/registry.hpp"
 
+#include "techniques/broadleaf/broadleaf.hpp"
+
 #include "techniques/full/full.hpp"
 
 namespace forestlod {
@@ -7,6 +9,7 @@ namespace forestlod {
 Registry built_in_techniques() {
   return {
       full_technique(),
+      broadleaf_technique(),
   };
 }
 

@@ -11,7 +11,8 @@
 namespace forestlod::vk {
 
 struct Binding {
-  Binding(uint32_t slot, const Buffer& whole) : number(slot), buffer{whole.handle(), 0, whole.bytes} {}
+  Binding(uint32_t slot, const Buffer& whole)
+      : number(slot), buffer{whole.handle(), 0, std::max(whole.bytes, least_buffer_bytes)} {}
   Binding(uint32_t slot, VkDescriptorImageInfo texture) : number(slot), image(texture) {}
 
   uint32_t number;

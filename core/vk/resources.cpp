@@ -11,7 +11,7 @@ VkExtent3D extent_of(glm::ivec2 size) { return {static_cast<uint32_t>(size.x), s
 
 Buffer::Buffer(const Device& device, size_t size, Access access) : bytes(size) {
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                .size = std::max<size_t>(size, 4),
+                                .size = std::max(size, least_buffer_bytes),
                                 .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                          VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |

@@ -7,6 +7,9 @@
 
 namespace forestlod::vk {
 
+/// Vulkan has no empty buffers.
+inline constexpr size_t least_buffer_bytes = 4;
+
 enum class Access { device, host_writes, host_reads };
 
 struct Buffer {

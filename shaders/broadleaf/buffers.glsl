@@ -1,0 +1,35 @@
+// What every pass of one prototype reads and writes.
+#pragma once
+#include "shaders/broadleaf/data.glsl"
+#include "shaders/common/crown.glsl"
+#include "shaders/common/frame.glsl"
+#include "shaders/common/quaternion.glsl"
+
+layout(push_constant) uniform Constants { PassConstants pass; };
+layout(std430, binding = 6) readonly buffer Trees { Tree trees[]; };
+layout(std430, binding = 7) buffer Counters { uint counters[]; };
+layout(std430, binding = 8) buffer Queues { uvec2 queues[]; };
+layout(std430, binding = 9) readonly buffer Leaves { PackedLeaf leaves[]; };
+layout(std430, binding = 10) readonly buffer BaseQuads { BaseQuad base_quads[]; };
+
+vec4 rotation_of(PackedLeaf leaf) {
+  return normalize(vec4(unpackSnorm2x16(leaf.rotation.x), unpackSnorm2x16(leaf.rotation.y)));
+}
+
+uint group_index() { return gl_WorkGroupID.y * groups_per_row + gl_WorkGroupID.x; }
+
+uint source_length() { return min(counters[pass.source.counter + 3u], pass.source.capacity); }
+
+// Makes room for `count` items in the next pass's queue, and returns the first's place.
+uint reserve_in_sink(uint count) {
+  if (count == 0u) return 0u;
+  uint first = atomicAdd(counters[pass.sink.counter + 3u], count);
+  uint groups = (min(first + count, pass.sink.capacity) + pass.sink.items_per_group - 1u) / pass.sink.items_per_group;
+  atomicMax(counters[pass.sink.counter], min(groups, groups_per_row));
+  atomicMax(counters[pass.sink.counter + 1u], (groups + groups_per_row - 1u) / groups_per_row);
+  return first;
+}
+
+void put_in_sink(uint place, uvec2 item) {
+  if (place < pass.sink.capacity) queues[pass.sink.first + place] = item;
+}
