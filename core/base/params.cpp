@@ -35,6 +35,9 @@ void Param::read(const JsonNode& value) const {
                  [&](glm::vec3* target) {
                    const auto parts = value.items(3, 3);
                    *target = {number(parts[0]), number(parts[1]), number(parts[2])};
+                   if (order == Order::ascending && (target->x > target->y || target->y > target->z)) {
+                     value.fail("the three numbers must be in ascending order");
+                   }
                  },
                  [&](const Choice& target) { target.set(value.choice(name, target.names)); }},
       member);

@@ -31,6 +31,9 @@ struct Choice {
   std::function<void(size_t)> set;
 };
 
+/// What a vector's parts must be in.
+enum class Order { any, ascending };
+
 /// A setting, declared once and bound to the member that holds it. The member's initial value is its default.
 ///   Param{"cell_size_m", &settings.cell_size_m, {4, 256}, "Edge of a culling cell"}
 struct Param {
@@ -39,6 +42,7 @@ struct Param {
   /// For numbers, and for each part of a vector.
   Range range;
   std::string_view help;
+  Order order = Order::any;
 
   void read(const JsonNode& value) const;
   Json value() const;
