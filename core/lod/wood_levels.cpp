@@ -9,25 +9,41 @@
 namespace forestlod {
 namespace {
 
-float area_when_thickened(const Mesh& mesh, float offset_m) {
+/// How far each vertex may move out. Thin stems, known by their short edges, stand in for the twigs that were pruned.
+/// A trunk only regains what it lost with its sides.
+std::vector<float> offset_limits_m(const Mesh& mesh, float error_m) {
+  std::vector<float> limits(mesh.vertices.size(), error_m / 2);
+  for (size_t corner = 0; corner < mesh.indices.size(); ++corner) {
+    const uint32_t from = mesh.indices[corner];
+    const uint32_t to = mesh.indices[corner % 3 == 2 ? corner - 2 : corner + 1];
+    const float edge_m = glm::distance(mesh.vertices[from].position, mesh.vertices[to].position);
+    for (const uint32_t end : {from, to}) limits[end] = std::max(limits[end], 2 * error_m - edge_m / 2);
+  }
+  return limits;
+}
+
+Mesh moved_out(Mesh mesh, std::span<const float> limits_m, float share) {
+  for (size_t index = 0; index < limits_m.size(); ++index) {
+    mesh.vertices[index].position += mesh.vertices[index].normal * (limits_m[index] * share);
+  }
+  return mesh;
+}
+
+float area_m2(const Mesh& mesh) {
   double twice_area = 0;
   for (size_t first = 0; first < mesh.indices.size(); first += 3) {
-    const auto corner = [&](size_t index) {
-      const Vertex& vertex = mesh.vertices[mesh.indices[first + index]];
-      return vertex.position + vertex.normal * offset_m;
-    };
+    const auto corner = [&](size_t index) { return mesh.vertices[mesh.indices[first + index]].position; };
     twice_area += glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
   }
   return static_cast<float>(twice_area / 2);
 }
 
-void thicken(Mesh& mesh, float area_m2, float max_offset_m) {
+void thicken(Mesh& mesh, float wanted_m2, float error_m) {
+  const std::vector<float> limits_m = offset_limits_m(mesh, error_m);
   // A tube's area is linear in its radius.
-  const float thin = area_when_thickened(mesh, 0);
-  const float thick = area_when_thickened(mesh, max_offset_m);
-  if (thick <= thin) return;
-  const float offset_m = max_offset_m * std::clamp((area_m2 - thin) / (thick - thin), 0.0F, 1.0F);
-  for (Vertex& vertex : mesh.vertices) vertex.position += vertex.normal * offset_m;
+  const float thin = area_m2(mesh);
+  const float thick = area_m2(moved_out(mesh, limits_m, 1));
+  if (thick > thin) mesh = moved_out(mesh, limits_m, std::clamp((wanted_m2 - thin) / (thick - thin), 0.0F, 1.0F));
 }
 
 void drop_unused_vertices(Mesh& mesh) {
@@ -53,7 +69,7 @@ WoodLevel simplify_wood(std::span<const Mesh> wood, size_t max_triangles, float 
     level.error_m = std::max(level.error_m, error_m);
     if (mesh.indices.empty()) continue;
     drop_unused_vertices(mesh);
-    thicken(mesh, area_when_thickened(source, 0), error_m / 2);
+    thicken(mesh, area_m2(source), error_m);
     level.meshes.push_back(std::move(mesh));
   }
   return level;

@@ -18,7 +18,8 @@ struct WoodLevel {
 };
 
 /// Simplifies until `max_triangles` is met or `max_error_m` would be passed. Twigs go first. What is left is thickened,
-/// by no more than the error, toward the source's area, so that the wood covers about as much as before.
+/// a trunk by half the error at most and a thin stem by twice, toward the source's area, so that the wood covers about
+/// as much as before.
 WoodLevel simplify_wood(std::span<const Mesh> wood, size_t max_triangles,
                         float max_error_m = std::numeric_limits<float>::max());
 
