@@ -2,6 +2,7 @@
 
 #include "techniques/broadleaf/broadleaf.hpp"
 
+#include "techniques/cells_impostors/cells_impostors.hpp"
 #include "techniques/full/full.hpp"
 
 namespace forestlod {
@@ -9,6 +10,7 @@ namespace forestlod {
 Registry built_in_techniques() {
   return {
       full_technique(),
+      cells_impostors_technique(),
       broadleaf_technique(),
   };
 }

@@ -1,0 +1,82 @@
+// `surface()` for an impostor: three views, each shifted by its depth, blended. FADES dithers it.
+// NEAR reads all three and sets each pixel's depth. FAR blends by dithering and stays flat, for a third of the cost.
+#include "shaders/cells_impostors/impostor_point.glsl"
+#include "shaders/common/atlas.glsl"
+#include "shaders/common/crown.glsl"
+#include "shaders/common/dither.glsl"
+
+layout(location = 0) in ImpostorPoint point;
+layout(location = 5) flat in ImpostorQuad quad;
+layout(binding = 5) uniform sampler2D depth_atlas;
+#ifdef NEAR
+layout(depth_less) out float gl_FragDepth;
+#endif
+
+// Sums weighted by opacity.
+struct Blend {
+  vec4 albedo;
+  vec4 normal;
+  float offset;  // From the billboard toward the eye, in radii.
+};
+
+void add_view(inout Blend blend, vec2 corner, vec4 ray, float billboard_depth, float weight, float lod) {
+  vec4 cell = vec4(corner, quad.corner_size.zw);
+  // The depth atlas starts a mip down. A coarse depth bends the picture smoothly; the leaves' own would tear it.
+  vec3 tap = atlas_tap(cell, ray.xy - ray.zw * billboard_depth, lod + 1.0);
+  float offset = textureLod(depth_atlas, tap.xy, tap.z - 1.0).r * 2.0 - 1.0 - billboard_depth;
+  vec2 texel = ray.xy + ray.zw * offset;
+  if (clamp(texel, vec2(0.0), cell.zw) != texel) weight = 0.0;
+
+  tap = atlas_tap(cell, texel, lod);
+  vec4 albedo = textureLod(albedo_atlas, tap.xy, tap.z);
+  weight *= albedo.a;
+  blend.albedo += vec4(albedo.rgb, 1.0) * weight;
+  blend.normal += textureLod(normal_atlas, tap.xy, tap.z) * weight;
+  blend.offset += offset * weight;
+}
+
+Blend blend_views() {
+  // Half a mip sharp, since parallax and blending blur too.
+  float lod = max(atlas_lod(point.rays[0].xy) - 0.5, 0.0);
+  vec3 weights = quad.weights_seed.xyz;
+  Blend blend = Blend(vec4(0.0), vec4(0.0), 0.0);
+#ifdef NEAR
+  add_view(blend, quad.corners.xy, point.rays[0], point.depths.x, weights.x, lod);
+  add_view(blend, quad.corners.zw, point.rays[1], point.depths.y, weights.y, lod);
+  add_view(blend, quad.corner_size.xy, point.rays[2], point.depths.z, weights.z, lod);
+#else
+  // On a lattice unrelated to those of dither.glsl.
+  float noise = fract(dot(mod(floor(gl_FragCoord.xy), 256.0), vec2(0.41421356, 0.73205081)) + 2.236068 * frame.noise_phase);
+  bool first = noise < weights.x;
+  bool third = noise >= 1.0 - weights.z;
+  add_view(blend, first ? quad.corners.xy : third ? quad.corner_size.xy : quad.corners.zw,
+           first ? point.rays[0] : third ? point.rays[2] : point.rays[1],
+           first ? point.depths.x : third ? point.depths.z : point.depths.y, 1.0, lod);
+#endif
+  return blend;
+}
+
+Surface surface() {
+  Blend blend = blend_views();
+  if (!passes_opacity_test(blend.albedo.a, quad.weights_seed.w)) discard;
+#ifdef FADES
+  if (!passes_fade(quad.facing_level_fade.w)) discard;
+#endif
+
+  float per_opacity = 1.0 / blend.albedo.a;
+  Tree tree = Tree(quad.placement.xyz, quad.placement.w, quad.facing_level_fade.xy, 0.0, 1.0, quad.tint, 0u);
+  vec3 in_tree = point.position + normalize(quad.eye_radius.xyz - point.position) *
+                                      (blend.offset * per_opacity * quad.eye_radius.w);
+  vec3 position = deform(tree, 0u, in_tree);
+#ifdef NEAR
+  vec4 clip = frame.clip_from_world * vec4(position, 1.0);
+  gl_FragDepth = min(clip.z / max(clip.w, clip.z), gl_FragCoord.z);
+#endif
+
+  vec4 normal = blend.normal * per_opacity;
+  // Lighting is convex in the normal, so a short mean normal would darken the crown.
+  vec3 facing = decode_normal(normal.xyz);
+  facing *= inversesqrt(max(dot(facing, facing), 0.01));
+  return Surface(position, blend.albedo.rgb * per_opacity * tree.tint, turn_to_world(tree, facing),
+                 crown_outward(tree, crown, in_tree), crown.translucency, normal.a, quad.facing_level_fade.z);
+}

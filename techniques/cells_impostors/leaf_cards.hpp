@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+
+#include "core/bake/atlas.hpp"
+#include "core/scene/scene.hpp"
+
+namespace forestlod::cells_impostors {
+
+inline constexpr std::array<glm::vec2, 4> quad_corners{{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}};
+inline constexpr std::array<uint32_t, 6> quad_indices{0, 1, 2, 0, 2, 3};
+
+/// A crown as fewer, larger cards, each with a cluster of its leaves baked on.
+struct LeafCards {
+  /// Card i is vertices 4i to 4i + 3 and cell i of the atlas. Texture coordinates run from 0 to 1 over the cell.
+  Mesh mesh;
+  Atlas atlas;
+
+  static void fields(auto& self, auto& visit) { visit(self.mesh, self.atlas); }
+};
+
+/// At most `count` cards, which together cover about as much as the leaves do. The tree has leaves.
+LeafCards make_leaf_cards(const Stand& stand, size_t count, float texels_per_m);
+
+}  // namespace forestlod::cells_impostors

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+
+#include "core/scene/scene.hpp"
+#include "techniques/cells_impostors/leaf_cards.hpp"
+
+namespace forestlod::cells_impostors {
+
+inline constexpr std::array<size_t, 3> level_triangles{16'000, 5'000, 1'600};
+inline constexpr glm::vec3 default_distances_m{35, 70, 150};
+
+/// The pixels that a metre of a tree covers where it is as large on screen as a 15 m tree is at `distance_m`, seen with
+/// 1080 lines over 40 degrees.
+float px_per_m_at(float distance_m, const TreeBounds& bounds);
+
+struct MeshLevel {
+  /// With the prototype's materials.
+  std::vector<Mesh> meshes;
+  /// Empty where `meshes` holds the leaves.
+  LeafCards cards;
+
+  size_t triangles() const { return count_triangles(meshes) + cards.mesh.triangles(); }
+  static void fields(auto& self, auto& visit) { visit(self.meshes, self.cards); }
+};
+
+/// A level for each of the last budgets of `level_triangles`: those that the tree's own mesh cannot stand in for.
+std::vector<MeshLevel> reduce_tree(const Stand& stand);
+
+}  // namespace forestlod::cells_impostors
