@@ -11,8 +11,8 @@ namespace {
 
 /// Averages surveys over sub-pixel offsets. 10,000 samples of a tissue put its area within about 1%.
 Cover mean_cover(Renderer& renderer, View view, Cover first, const Cover& reference) {
-  // Fewer than four would leave enough noise in a tile to lower `leaves_kept`.
-  constexpr double fewest = 4;
+  // Fewer than eight would leave enough noise in a tile to lower `leaves_kept`.
+  constexpr double fewest = 8;
   constexpr double most = 64;
   const double leaf_px = total(reference.leaf);
   const double wood_px = total(reference.wood);

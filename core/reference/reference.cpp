@@ -106,8 +106,7 @@ class FrameTracer {
         if (!sky) sky = shade_sky(light_, glm::normalize(ray_through(glm::vec2(pixel) + 0.5F)));
         sum.colour += *sky;
       } else if (hits[i]->tree == nullptr) {
-        if (!ground)
-          ground = shade_ground(light_, hits[i]->point.position(), hits[i]->point.normal(), view_.camera.eye);
+        if (!ground) ground = ground_colour(pixel, hits[i]->point);
         sum.colour += *ground;
       } else {
         const glsl::Surface surface = surface_at(*hits[i]);
@@ -117,6 +116,14 @@ class FrameTracer {
       }
       if (packet == 0 && i + 1 == packet_size / 2) sum.half_colour = sum.colour;
     }
+  }
+
+  /// Where the pixel's central ray meets the ground's plane at `hit`, or at `hit` itself if that ray passes over.
+  glm::vec3 ground_colour(glm::ivec2 pixel, const SurfacePoint& hit) const {
+    const glm::vec3 eye = view_.camera.eye;
+    const glm::vec3 ray = ray_through(glm::vec2(pixel) + 0.5F);
+    const float along = glm::dot(hit.position() - eye, hit.normal()) / glm::dot(ray, hit.normal());
+    return shade_ground(light_, along > 0 && along < 1e6F ? eye + ray * along : hit.position(), hit.normal(), eye);
   }
 
   static glsl::Surface surface_at(const Hit& hit) {

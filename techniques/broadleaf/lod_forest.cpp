@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
 #include "techniques/broadleaf/grouping.hpp"
 
 namespace forestlod::broadleaf {
@@ -19,14 +20,28 @@ PackedLeaf pack(const Leaf& leaf) {
 
 float half_diagonal(const Quad& quad) { return glm::length(quad.tangent + quad.binormal); }
 
+/// The normal of the triangle at `share` of the leaf's area. Over many leaves these face as the real surfaces do,
+/// which the planes of curled leaves and bunches of needles do not.
+glm::vec3 pick_normal(const Mesh& base_leaf, const LeafShape& shape, float share) {
+  float remaining = share * shape.area;
+  for (size_t first = 0; first < base_leaf.indices.size(); first += 3) {
+    const auto corner = [&](size_t index) { return base_leaf.vertices[base_leaf.indices[first + index]].position; };
+    const glm::vec3 area = glm::cross(corner(1) - corner(0), corner(2) - corner(0)) / 2.0F;
+    remaining -= glm::length(area);
+    if (remaining < 0) return normalize_or(area, shape.quad.normal());
+  }
+  return shape.quad.normal();
+}
+
 class ForestBuilder {
  public:
   ForestBuilder(const Prototype& prototype, const ForestSettings& settings)
       : prototype_(prototype), cell_size_(settings.cell_texels), shapes_(leaf_shapes(prototype)) {
+    Random random(1);
     for (const Leaf& leaf : prototype.leaves) {
       const LeafShape& shape = shapes_[leaf.base];
-      samples_.push_back(
-          {leaf.place(shape.quad.centre), leaf.rotation * shape.quad.normal(), shape.area * leaf.scale * leaf.scale});
+      const glm::vec3 normal = pick_normal(prototype.base_leaves[leaf.base], shape, random.unit());
+      samples_.push_back({leaf.place(shape.quad.centre), leaf.rotation * normal, shape.area * leaf.scale * leaf.scale});
     }
     grouping_ = group_leaves(samples_, settings.orientations, settings.fan_out);
   }

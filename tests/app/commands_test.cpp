@@ -1,0 +1,201 @@
+// The executable, as a user runs it.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/files.hpp"
+#include "core/base/system.hpp"
+#include "core/experiment/frame_result.hpp"
+#include "core/image/flip.hpp"
+#include "core/image/image_files.hpp"
+#include "techniques/registry.hpp"
+#include "tests/support/files.hpp"
+
+namespace forestlod {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using Arguments = std::vector<std::string>;
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+class Commands : public testing::Test {
+ protected:
+  /// Runs in the test's folder, with a cache of that name.
+  Outcome forestlod(const Arguments& arguments, const std::string& cache = "cache") const {
+    Arguments command{"/bin/sh",
+                      "-c",
+                      R"(cd "$1" && export FORESTLOD_CACHE="$2" && shift 2 && exec "$@" 2>stderr)",
+                      "sh",
+                      folder.path().string(),
+                      cache,
+                      (this_executable().parent_path() / "forestlod").string()};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    Outcome outcome;
+    outcome.status = run_process(command, [&](std::string_view line) { outcome.out += line; }).status;
+    outcome.err = text("stderr");
+    return outcome;
+  }
+
+  std::string text(const std::string& name) const { return read_file(folder.path() / name); }
+  Json summary(const std::string& out) const { return Json::parse(text(out + "/summary.json")); }
+
+  Outcome compare_full(const std::string& input, const std::string& frames) const {
+    return forestlod({"compare", input, "--technique", "full", "--size", "64x48", "--frames", frames, "--repeats", "1",
+                      "--out", "a"});
+  }
+
+  static void expect_every_measure(const Json& runs) {
+    ASSERT_EQ(runs.size(), built_in_techniques().size());
+    for (const Json& run : runs) {
+      ASSERT_EQ(run["status"], "ok") << run["reason"];
+      EXPECT_EQ(run["raster"], run["technique"] == "broadleaf" ? "mesh" : "vertex");
+      EXPECT_GT(run["gpu_bytes"], 0);
+      EXPECT_TRUE(run["build_s"].is_number());
+      for (const NamedMeasure& measure : all_measures) {
+        for (const char* statistic : {"mean", "median", "min", "max", "p95"}) {
+          EXPECT_TRUE(run.at(measure.key).at(statistic).is_number()) << run["technique"] << measure.key;
+        }
+      }
+    }
+  }
+
+  TempFolder folder;
+};
+
+TEST_F(Commands, TwoRunsOfAnExperimentGiveTheSameCountsAndPictures) {
+  folder.write("study.json", R"({"scenes": [{"trees": [{"species": "aspen", "count": 3, "prototypes": 1}]}],
+                                 "size": [96, 64], "frames": 2, "repeats": 1})");
+  const Outcome first = forestlod({"run", "study.json", "--out", "a", "--validate"});
+  ASSERT_EQ(first.status, 0) << first.err << first.out;
+  EXPECT_THAT(first.out, HasSubstr("Ranking at equal error"));
+  EXPECT_THAT(first.out, testing::EndsWith("/a/report.html\n"));
+  ASSERT_EQ(forestlod({"run", "study.json", "--out", "b"}, "another cache").status, 0);
+
+  const Json a = summary("a")["runs"];
+  const Json b = summary("b")["runs"];
+  expect_every_measure(a);
+  for (size_t run = 0; run < a.size(); ++run) {
+    EXPECT_EQ(a[run]["triangles"], b[run]["triangles"]);
+    EXPECT_EQ(a[run]["fragments"], b[run]["fragments"]);
+    ASSERT_EQ(a[run]["images"].size(), 2);
+    for (const std::string image : a[run]["images"]) {
+      EXPECT_LT(mean_flip(read_image(folder.path() / "a" / image), read_image(folder.path() / "b" / image)), 0.002);
+    }
+  }
+  EXPECT_EQ(std::ranges::count(text("a/frames.csv"), '\n'), 1 + 2 * a.size());
+}
+
+TEST_F(Commands, AFolderIsContinuedByItsOwnExperimentAndRefusedToAnyOther) {
+  folder.write("tree.json", R"({"preset": "aspen"})");
+  ASSERT_EQ(compare_full("tree.json", "1").status, 0);
+  const std::string finished = text("a/summary.json");
+  EXPECT_THAT(compare_full("tree.json", "1").err, HasSubstr("already measured"));
+
+  EXPECT_EQ(compare_full("tree.json", "2").status, 2);
+  folder.write("tree.json", R"({"preset": "oak"})");
+  const Outcome edited = compare_full("tree.json", "1");
+  EXPECT_EQ(edited.status, 2);
+  EXPECT_THAT(edited.err, HasSubstr("--out"));
+  EXPECT_EQ(text("a/summary.json"), finished);
+
+  // As a kill during the timing leaves it.
+  folder.write("tree.json", R"({"preset": "aspen"})");
+  std::filesystem::remove(folder.path() / "a/.state/comparison-1");
+  const Outcome continued = compare_full("tree.json", "1");
+  EXPECT_THAT(continued.err, testing::AllOf(HasSubstr("timing"), Not(HasSubstr("dolly: full"))));
+  EXPECT_EQ(summary("a")["runs"][0]["flip"], Json::parse(finished)["runs"][0]["flip"]);
+}
+
+TEST_F(Commands, AStrangersFilesAreNotOverwritten) {
+  folder.write("a/report.html", "mine");
+  EXPECT_EQ(compare_full("aspen", "1").status, 2);
+  EXPECT_EQ(text("a/report.html"), "mine");
+}
+
+TEST_F(Commands, ANameStaysTextAndWhatWasNotMeasuredIsNull) {
+  folder.write("odd.json", R"({"name": "=<b>\"1\"{{ x }}</b>", "trees": [{"species": "aspen"}]})");
+  folder.write("away.json", R"({"keyframes": [{"time_s": 0, "eye": [0, 2, 50], "target": [0, 2, 90]}]})");
+  ASSERT_EQ(forestlod({"compare", "odd.json", "--technique", "full", "--path", "away.json", "--size", "32x32",
+                       "--repeats", "1", "--out", "a"})
+                .status,
+            0);
+  EXPECT_THAT(text("a/report.html"),
+              testing::AllOf(HasSubstr("=&lt;b&gt;&quot;1&quot;{{ x }}"), Not(HasSubstr("=<b>"))));
+  EXPECT_THAT(text("a/frames.csv"), HasSubstr(R"("'=<b>""1""{{ x }}</b>")"));
+  for (const char* key : {"flip", "coverage", "overdraw", "pop"})
+    EXPECT_TRUE(summary("a")["runs"][0].at(key).is_null()) << key;
+}
+
+TEST_F(Commands, BadInputExitsWithTwoAndSaysWhatWouldWork) {
+  folder.write("cut.json", R"({"trees": [{"species": "oak")");
+  folder.write("cut.png", encode_png(Image8(8, 8)).substr(0, 40));
+  const std::vector<std::pair<Arguments, std::string>> cases{
+      {{"compar", "oak"}, R"(did you mean "compare")"},
+      {{"compare", "oka"}, R"(did you mean "oak")"},
+      {{"compare", "gone.obj"}, "no file gone.obj"},
+      {{"compare", "cut.json"}, "cut.json: not valid"},
+      {{"compare", "oak", "--trees", "0"}, "--trees: expected a whole number from 1"},
+      {{"compare", "oak", "--size", "640"}, "WxH"},
+      {{"compare", "oak", "--path", "doly"}, R"(did you mean "dolly")"},
+      {{"compare", "oak", "--set", "full.api=metal"}, "gl, vulkan"},
+      {{"compare", "oak", "--technique", "full", "--set", "broadleaf.fan_out=4"}, "add it with --technique"},
+      {{"compare", "oak", "--device", "abacus"}, "1 is"},
+      {{"compare", "oak", "--colour"}, "--colour"},
+      {{"render", "oak", "--technique", "full", "--at", "2", "-o", "a.png"}, "--at: expected a number from 0 to 1"},
+      {{"run", "gone.json"}, "gone.json: cannot be read"},
+      {{"diff", "cut.png", "cut.png"}, "cut.png"},
+  };
+  for (const auto& [arguments, message] : cases) {
+    const Outcome outcome = forestlod(arguments);
+    EXPECT_EQ(outcome.status, 2) << message;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+  EXPECT_FALSE(exists(folder.path() / "out"));
+}
+
+TEST_F(Commands, RenderDrawsEachViewAndDiffComparesThem) {
+  const auto render = [&](const std::string& technique, const std::string& show) {
+    const std::string file = technique + "-" + show + ".png";
+    EXPECT_EQ(
+        forestlod({"render", "aspen", "--technique", technique, "--show", show, "--size", "80x60", "-o", file}).status,
+        0);
+    return Json::parse(forestlod({"diff", "reference-colour.png", file, "--json"}).out)["flip"].get<double>();
+  };
+  EXPECT_EQ(render("reference", "colour"), 0);
+  EXPECT_THAT(render("full", "colour"), testing::AllOf(testing::Gt(0), testing::Lt(0.05)));
+  for (const char* show : {"lod", "overdraw", "error"}) EXPECT_GT(render("full", show), 0.3) << show;
+}
+
+TEST_F(Commands, ListingsDescribeWhatThereIs) {
+  const Json tree = Json::parse(forestlod({"inspect", "pine", "--height", "10", "--json"}).out);
+  EXPECT_NEAR(tree.at("height_m"), 10, 1e-3);
+  EXPECT_EQ(tree.at("stems").at(0), 1);
+  EXPECT_EQ(Json::parse(forestlod({"inspect", "pine", "--trees", "30", "--json"}).out).at("trees"), 30);
+  EXPECT_EQ(Json::parse(forestlod({"techniques", "--json"}).out).at(0).at("settings").at(0).at("default"), "gl");
+  EXPECT_THAT(forestlod({"devices"}).out, HasSubstr("the default"));
+}
+
+using SlowCommands = Commands;
+
+TEST_F(SlowCommands, FiftyFicusTreesGiveEveryMeasureForEveryTechnique) {
+  SKIP_WITHOUT_SAMPLES();
+  const std::string ficus = sample_file("trees/scopia_ficus_tree/ficusTree.obj").string();
+  const Json facts = Json::parse(forestlod({"inspect", ficus, "--json"}).out);
+  EXPECT_NEAR(facts.at("leaves"), 7000, 7);
+  EXPECT_LE(facts.at("base_leaves"), 5);
+
+  const Outcome outcome = forestlod({"compare", ficus, "--trees", "50", "--out", "a"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("centimetres"));
+  expect_every_measure(summary("a")["runs"]);
+}
+
+}  // namespace
+}  // namespace forestlod

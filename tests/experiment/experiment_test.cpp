@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/experiment/job.hpp"
+#include "techniques/registry.hpp"
+#include "tests/support/files.hpp"
+
+namespace forestlod {
+namespace {
+
+using testing::HasSubstr;
+
+Experiment read(const std::string& text) {
+  const TempFolder folder;
+  folder.write("scenes/grove.json", R"({"trees": [{"species": "oak", "count": 3, "height_m": 9}]})");
+  folder.write("hop.json", R"({"keyframes": [{"time_s": 0, "eye": [0, 2, 9], "target": [0, 2, 0]}]})");
+  return read_experiment(folder.write("study.json", text), built_in_techniques());
+}
+
+std::string error_in_techniques(const std::string& entry) {
+  return input_error_of([&] { read(R"({"scenes": ["oak"], "techniques": [)" + entry + "]}"); });
+}
+
+TEST(Experiment, SweepsEveryCombinationOverTheFixedSettings) {
+  const Experiment experiment = read(R"({"scenes": ["scenes\\grove.json"], "techniques": [
+      {"name": "broadleaf", "set": {"orientations": 3}, "sweep": {"threshold_px": [8, 16, 32], "fan_out": [10, 20]}}]})");
+  const Series& series = experiment.series.at(0);
+  EXPECT_EQ(series.name, "broadleaf orientations=3");
+  ASSERT_EQ(series.variants.size(), 6);
+  EXPECT_EQ(series.variants[2].label, "threshold_px=16 fan_out=10");
+  EXPECT_EQ(Json::parse(series.variants[2].settings)["orientations"], 3);
+}
+
+TEST(Experiment, ItsResolvedFormReadsBackAsItself) {
+  const Json resolved = experiment_to_json(read(R"({"scenes": ["scenes/grove.json", "pine", "pine"], "frames": "all",
+      "paths": ["Orbit", "hop.json"], "techniques": ["full", {"name": "broadleaf", "sweep": "quality"}]})"));
+  EXPECT_EQ(resolved["scenes"][2]["name"], "pine (2)");
+  EXPECT_EQ(experiment_to_json(read(resolved.dump())), resolved);
+}
+
+TEST(Experiment, ErrorsNameThePlaceAndWhatWouldWork) {
+  EXPECT_THAT(error_in_techniques(R"({"name": "broadlef"})"),
+              HasSubstr(R"(study.json: techniques[0].name: unknown technique "broadlef"; did you mean "broadleaf"?)"));
+  EXPECT_THAT(error_in_techniques(R"({"name": "broadleaf", "set": {"treshold_px": 1}})"),
+              HasSubstr(R"(mean "threshold_px")"));
+  EXPECT_THAT(error_in_techniques(R"({"name": "broadleaf", "sweep": {"threshold_px": [8, -1]}})"),
+              HasSubstr("techniques[0].sweep.threshold_px[1]: expected a number from 1 to"));
+  EXPECT_THAT(error_in_techniques(R"({"name": "broadleaf", "set": {"threshold_px": 8}, "sweep": "quality"})"),
+              HasSubstr("set it or sweep it"));
+  EXPECT_THAT(input_error_of([] { read(R"({"scenes": ["gone.json"]})"); }), HasSubstr("scenes[0]: there is no file"));
+  EXPECT_THAT(input_error_of([] { read(R"({"scenes": ["oak"], "size": [640]})"); }),
+              HasSubstr("size: expected a list of 2"));
+}
+
+TEST(Flight, SpacesItsFramesEvenlyFromEndToEnd) {
+  EXPECT_THAT(Flight::along(std::vector<Camera>(241), {}, 4).measured, testing::ElementsAre(0, 80, 160, 240));
+  EXPECT_THAT(Flight::along(std::vector<Camera>(3), {}, 9).measured, testing::ElementsAre(0, 1, 2));
+}
+
+TEST(Job, ACrashOfItsProcessIsAFailedRun) {
+  const TempFolder folder;
+  const JobResult result =
+      do_job_in_child({}, {"/bin/sh", "-c", "kill -KILL $$"}, folder.path() / "job", ignore_progress);
+  EXPECT_EQ(result.status, Status::failed);
+  EXPECT_THAT(result.reason, HasSubstr("Killed"));
+}
+
+TEST(Devices, ArePairedByUuidAndHardwareComesFirst) {
+  const DeviceInfo software{.name = "llvmpipe", .software = true};
+  const DeviceInfo card{.name = "Card 4090", .uuid = {1}, .discrete = true};
+  const DeviceInfo integrated{.name = "Chip", .uuid = {2}};
+  const std::vector<Gpu> gpus = pair_devices({card, software, integrated}, {software, integrated, card, software});
+  ASSERT_EQ(gpus.size(), 3);
+  EXPECT_EQ(std::pair(gpus[0].gl.index, gpus[0].vulkan.index), std::pair(0, 2));
+  EXPECT_EQ(choose_gpu(gpus, "2").info().name, "Chip");
+  EXPECT_EQ(choose_gpu(gpus, "4090").info().name, "Card 4090");
+  EXPECT_EQ(choose_gpu(gpus, "LLVM").gl.index, 1);
+  EXPECT_THAT(input_error_of([&] { choose_gpu(gpus, "4"); }), HasSubstr("3 is llvmpipe"));
+}
+
+TEST(Job, AMissingApiIsUnsupportedWithItsReason) {
+  const TempFolder folder;
+  const Job job{.scene_file = folder.write("scene", to_bytes(Scene())).string(), .variant = {"broadleaf", "{}"}};
+  const JobResult result = do_job(job, built_in_techniques(), ignore_progress);
+  EXPECT_EQ(result.status, Status::unsupported);
+  EXPECT_THAT(result.reason, HasSubstr("no Vulkan"));
+}
+
+}  // namespace
+}  // namespace forestlod
