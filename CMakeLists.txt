@@ -32,3 +32,4 @@ target_link_libraries(forestlod PRIVATE forestlod_techniques CLI11::CLI11 indica
 
 enable_testing()
 add_subdirectory(tests)
+add_subdirectory(benchmarks)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by run, run-tests and scripts/lint, with $root set. Makes .env/ and defines `build`.
+# Sourced by the run scripts and scripts/lint, with $root set. Makes .env/ and defines `build`.
 # Linux only: the names of the software drivers' files are Linux's.
 
 fail() {

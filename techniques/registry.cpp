@@ -1,7 +1,6 @@
 #include "techniques/registry.hpp"
 
 #include "techniques/broadleaf/broadleaf.hpp"
-
 #include "techniques/cells_impostors/cells_impostors.hpp"
 #include "techniques/full/full.hpp"
 

@@ -33,6 +33,10 @@ using FileLock = std::shared_ptr<void>;
 /// Empty if another process holds the lock on this file or folder.
 FileLock try_lock(const std::filesystem::path& path);
 
+/// Makes the allocator keep what is freed. lavapipe frees tens of megabytes after each mesh draw, and would otherwise
+/// spend a third of a frame in page faults. Call it before any thread starts.
+void keep_freed_memory();
+
 /// Makes this process end when its parent does, so that no orphan runs beside a later timing.
 void end_with_parent();
 

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
@@ -61,6 +62,12 @@ FileLock try_lock(const std::filesystem::path& path) {
   // Some network file systems have no locks; only a lock that is held refuses.
   const bool held = flock(fileno(static_cast<FILE*>(file.get())), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   return held ? nullptr : file;
+}
+
+void keep_freed_memory() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TRIM_THRESHOLD, -1);
 }
 
 void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }

@@ -9,21 +9,33 @@
 namespace forestlod {
 namespace {
 
-/// Averages surveys over sub-pixel offsets. 10,000 samples of a tissue put its area within about 1%.
-Cover mean_cover(Renderer& renderer, View view, Cover first, const Cover& reference) {
-  // Fewer than eight would leave enough noise in a tile to lower `leaves_kept`.
-  constexpr double fewest = 8;
-  constexpr double most = 64;
-  const double leaf_px = total(reference.leaf);
-  const double wood_px = total(reference.wood);
-  // Wood's few pixels would cost many more surveys, so it is held to 2%.
-  const double wanted = std::max(ratio(10'000, leaf_px).value_or(0), ratio(2'500, wood_px).value_or(0));
-  const auto samples = static_cast<uint32_t>(std::clamp(std::ceil(wanted), fewest, most));
+/// Offsets (i, i * step) / count, wrapped into the pixel. An odd count makes them symmetric about its centre, which is
+/// the first: a set that leaned one way would move leaves between tiles, and lower `leaves_kept`.
+struct Lattice {
+  int count;
+  int step;
+};
 
+/// 10,000 samples of the leaves put their area within about 1%. Wood has few pixels, and is held to 2%.
+Lattice lattice_for(const Cover& reference) {
+  const double wanted =
+      std::max(ratio(10'000, total(reference.leaf)).value_or(0), ratio(2'500, total(reference.wood)).value_or(0));
+  for (const Lattice lattice : {Lattice{7, 3}, {13, 5}, {21, 8}, {55, 21}}) {
+    if (lattice.count >= wanted) return lattice;
+  }
+  return {89, 34};
+}
+
+/// Averages surveys over sub-pixel offsets. `first` is the survey at the pixels' centres.
+Cover mean_cover(Renderer& renderer, View view, Cover first, const Cover& reference) {
+  const auto [count, step] = lattice_for(reference);
   Cover mean = std::move(first);
-  for (view.sample = 1; view.sample < samples; ++view.sample) {
+  for (int sample = 1; sample < count; ++sample) {
+    const glm::vec3 point = glm::vec3(sample * glm::ivec3(1, step, 2) % count) / static_cast<float>(count);
+    view.offset_px = glm::vec2(point - glm::round(point));
+    view.noise_phase = point.z;
     const Cover next = cover_of(renderer.draw(view, Capture::survey).image);
-    const float weight = 1 / static_cast<float>(view.sample + 1);
+    const float weight = 1 / static_cast<float>(sample + 1);
     for (size_t pixel = 0; pixel < mean.leaf.pixels.size(); ++pixel) {
       mean.leaf.pixels[pixel] += (next.leaf.pixels[pixel] - mean.leaf.pixels[pixel]) * weight;
       mean.wood.pixels[pixel] += (next.wood.pixels[pixel] - mean.wood.pixels[pixel]) * weight;

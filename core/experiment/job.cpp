@@ -71,6 +71,7 @@ JobResult do_job_in_child(const Job& job, std::vector<std::string> worker, const
 
 void serve_job(const std::filesystem::path& job_file, const Registry& registry) {
   end_with_parent();
+  keep_freed_memory();
   const JobResult result = do_job(from_bytes<Job>(read_file(job_file)), registry, [](double done) {
     fmt::println("{}", done);
     static_cast<void>(std::fflush(stdout));

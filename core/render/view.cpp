@@ -1,20 +1,11 @@
 #include "core/render/view.hpp"
 
 namespace forestlod {
-namespace {
-
-/// The R2 sequence, which is even for any count, starting at the pixel's centre.
-glm::vec2 sample_offset_px(uint32_t sample) {
-  return glm::vec2(glm::fract(0.5 + glm::dvec2(0.7548776662466927, 0.5698402909980532) * static_cast<double>(sample))) -
-         0.5F;
-}
-
-}  // namespace
 
 glm::mat3 View::ray_from_clip() const {
   const glm::mat3 axes = camera.world_from_camera();
   const glm::vec2 half_frame = glm::vec2(size_px) / 2.0F / focal_px();
-  const glm::vec2 offset = sample_offset_px(sample) / focal_px();
+  const glm::vec2 offset = offset_px / focal_px();
   return {axes[0] * half_frame.x, axes[1] * half_frame.y, axes * glm::vec3(offset, 1)};
 }
 
@@ -36,7 +27,6 @@ glsl::Frustum View::frustum() const {
 }
 
 glsl::FrameData View::frame_data(const glsl::Light& light) const {
-  const auto noise_phase = static_cast<float>(glm::fract(0.6180339887498949 * sample));
   return {clip_from_world(), glm::mat4(ray_from_clip()), frustum(), light, camera.eye, noise_phase};
 }
 

@@ -14,14 +14,15 @@ struct View {
   double time_s = 0;
   /// The camera jumped here: forget fades and history.
   bool cut = true;
-  /// 0 samples pixel centres. Each other value has a sub-pixel offset and a dither pattern of its own.
-  uint32_t sample = 0;
+  /// Where in its pixel each sample is taken, from the centre, and a shift of the dither from 0 to 1.
+  glm::vec2 offset_px{0};
+  float noise_phase = 0;
 
   float focal_px() const { return camera.focal_px(size_px.y); }
   /// Takes (x, y, 1), with x and y from -1 to 1 over the frame, to a world direction one metre deep.
   glm::mat3 ray_from_clip() const;
   glm::mat4 clip_from_world() const;
-  /// A pixel wider than the frame, and the same for every `sample`.
+  /// A pixel wider than the frame, and the same for every offset.
   glsl::Frustum frustum() const;
   glsl::FrameData frame_data(const glsl::Light& light) const;
 };

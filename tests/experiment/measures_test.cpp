@@ -109,7 +109,7 @@ TEST(Measures, DroppingTheLeftHalfOfACrownKeepsHalfItsLeaves) {
   std::vector<glm::vec3> right_half = symmetric_crown();
   std::erase_if(right_half, [](glm::vec3 centre) { return centre.x < 0; });
   const FrameResult frame = measure_substitute(square_leaves(symmetric_crown(), 0.1F), square_leaves(right_half, 0.1F));
-  EXPECT_NEAR(*frame.leaves_kept, 0.5, 0.02);
+  EXPECT_NEAR(*frame.leaves_kept, 0.5, 0.015);
   EXPECT_NEAR(*frame.coverage, 0.5, 0.02);
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string_view>
+
+namespace forestlod {
+
+struct BenchmarkTree {
+  std::string_view size;
+  std::string_view species;
+  std::string_view grade;
+};
+
+/// 16,000 triangles, and 3 M.
+inline constexpr std::array<BenchmarkTree, 2> benchmark_trees{{{"small", "aspen", "game"}, {"large", "oak", "film"}}};
+
+/// Each command as a process, with an empty cache. `scratch` takes their files.
+void register_command_benchmarks(const std::filesystem::path& scratch);
+
+/// Each technique's build, and its frame from near and from far.
+void register_technique_benchmarks();
+
+}  // namespace forestlod

@@ -1,0 +1,21 @@
+#include <benchmark/benchmark.h>
+
+#include <random>
+#include <string>
+
+#include "benchmarks/benchmarks.hpp"
+#include "core/base/system.hpp"
+
+int main(int argc, char** argv) {
+  forestlod::keep_freed_memory();
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
+  const auto scratch =
+      std::filesystem::temp_directory_path() / ("forestlod-benchmarks-" + std::to_string(std::random_device()()));
+  forestlod::register_command_benchmarks(scratch);
+  forestlod::register_technique_benchmarks();
+  benchmark::RunSpecifiedBenchmarks();
+  std::error_code ignored;
+  remove_all(scratch, ignored);
+}
