@@ -57,6 +57,7 @@ glm::ivec2 cell_size(std::span<const Quad> frames, int size_px) {
 Image<BakedTexel> photograph(const Prototype& prototype, const Quad& frame, glm::ivec2 size) {
   // Front to back, so that hidden samples skip the alpha test.
   std::vector<std::pair<float, const Leaf*>> order;
+  order.reserve(prototype.leaves.size());
   const glm::vec3 front = frame.normal();
   for (const Leaf& leaf : prototype.leaves) order.emplace_back(-glm::dot(leaf.position, front), &leaf);
   if (std::ranges::any_of(prototype.materials, &Material::cutout)) std::ranges::sort(order);

@@ -27,8 +27,9 @@ Stand stand_at(const std::vector<glm::vec3>& positions) {
 
 Stand square_stand(int side, float spacing_m) {
   std::vector<glm::vec3> positions;
-  for (int tree = 0; tree < side * side; ++tree)
-    positions.push_back(glm::vec3(tree % side, 0, tree / side) * spacing_m);
+  for (int z = 0; z < side; ++z) {
+    for (int x = 0; x < side; ++x) positions.push_back(glm::vec3(x, 0, z) * spacing_m);
+  }
   return stand_at(positions);
 }
 

@@ -13,8 +13,8 @@ std::vector<LeafCluster> clusters_of(const Prototype& prototype, size_t count) {
 }
 
 TEST(LeafClusters, SeparatesByPlaceAndByFacing) {
-  std::vector<glm::vec3> centres;
-  for (int leaf = 0; leaf < 16; ++leaf) centres.emplace_back(leaf / 8 * 100 + leaf / 2 % 2, leaf / 4 % 2, 0);
+  std::vector<glm::vec3> centres(16);
+  for (size_t leaf = 0; leaf < 16; ++leaf) centres[leaf] = {leaf / 8 * 100 + leaf / 2 % 2, leaf / 4 % 2, 0};
   Prototype prototype = square_leaves(centres, 0.1F);
   for (size_t leaf = 1; leaf < 16; leaf += 2)
     prototype.leaves[leaf].rotation = glm::angleAxis(pi / 3, glm::vec3(1, 0, 0));

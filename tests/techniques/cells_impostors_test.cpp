@@ -25,7 +25,9 @@ Scene aspen() { return scene_from_json(R"({"trees": [{"species": "aspen"}]})"); 
 /// 1,000 solid leaves in the plane z = 0: a wall 20 m wide and 12.5 m high, which every level draws with no holes.
 Scene wall() {
   std::vector<glm::vec3> centres;
-  for (int leaf = 0; leaf < 1000; ++leaf) centres.push_back(glm::vec3(leaf % 40 - 19.5, leaf / 40 + 0.5, 0) * 0.5F);
+  for (int row = 0; row < 25; ++row) {
+    for (int column = 0; column < 40; ++column) centres.push_back(glm::vec3(column - 19.5, row + 0.5, 0) * 0.5F);
+  }
   return scene_of_one(square_leaves(centres, 0.75F));
 }
 
@@ -179,9 +181,8 @@ TEST(CellsImpostors, CrossingImpostorsMeetWhereTheirMeshesDo) {
 }
 
 TEST(CellsImpostors, ALeaningTreesViewsHaveEmptyBordersAndEveryMipKeepsTheirCoverage) {
-  std::vector<glm::vec3> centres;
-  for (int leaf = 0; leaf < 20; ++leaf)
-    centres.push_back(glm::vec3(0.5, 0.866, 0.1) * (1 + static_cast<float>(leaf) / 2));
+  std::vector<glm::vec3> centres(20);
+  for (float along_m = 0.5F; glm::vec3& centre : centres) centre = glm::vec3(0.5, 0.866, 0.1) * (along_m += 0.5F);
   const Atlas atlas = bake_impostor(Stand(square_leaves(centres, 2)), {.size_px = 32}).atlas;
   ASSERT_EQ(atlas.cells.size(), 64);
   for (const glm::ivec4 cell : atlas.cells) {
