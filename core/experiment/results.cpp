@@ -87,6 +87,11 @@ std::vector<std::string> Results::caveats() const {
         "Times are from a software driver and say little about a GPU. It charges mesh shaders several times more a "
         "triangle than vertex shaders, so across raster paths trust the counts and errors, which hold on any device.");
   }
+  if (const std::string& name = gpu.info().name; name.find("H100") != name.npos || name.find("H200") != name.npos) {
+    lines.emplace_back(
+        "This GPU is built for compute: an H100 or H200 has run fragment shaders 30 times slower than compute shaders. "
+        "Its times overstate the cost of fragments, and settle nothing between compute and raster paths.");
+  }
   if (validated) lines.emplace_back("Validation was on, which slows every frame. Do not publish these times.");
   return lines;
 }

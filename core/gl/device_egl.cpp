@@ -24,6 +24,14 @@ std::vector<EGLDeviceEXT> egl_devices() {
   return devices;
 }
 
+/// NVIDIA's Vulkan driver ends the device's plain display when an instance is destroyed, and every context with it.
+/// A display that counts its references survives. Mesa has no such display, and needs none.
+EGLDisplay display_of(EGLDeviceEXT device) {
+  const std::array<EGLAttrib, 3> counted{EGL_TRACK_REFERENCES_KHR, EGL_TRUE, EGL_NONE};
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, counted.data());
+  return display != EGL_NO_DISPLAY ? display : eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+}
+
 DeviceInfo describe_current_context() {
   const auto text = [](GLenum name) { return std::string(reinterpret_cast<const char*>(glGetString(name))); };
   DeviceInfo info{.name = text(GL_RENDERER), .driver = "OpenGL " + text(GL_VERSION)};
@@ -43,7 +51,7 @@ class Device::Context {
  public:
   /// Null where the device cannot give OpenGL 4.6. The display stays open, since EGL shares it among contexts.
   static std::unique_ptr<Context> open(EGLDeviceEXT device, bool debug) {
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+    EGLDisplay display = display_of(device);
     if (!eglInitialize(display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API)) return nullptr;
     const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
                                            4,

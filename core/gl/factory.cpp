@@ -19,9 +19,9 @@ void MeshBuffers::draw(const Buffer& table, size_t first_row, size_t count) cons
                                       static_cast<GLuint>(first_row));
 }
 
-Buffer Factory::buffer(MemoryKind kind, size_t bytes, const void* data, GLenum usage) {
+Buffer Factory::buffer(MemoryKind kind, size_t bytes, const void* data, GLbitfield flags) {
   Buffer made{Object::create(glCreateBuffers, glDeleteBuffers), bytes, ledger_.charge(kind, bytes)};
-  glNamedBufferData(made.name, static_cast<GLsizeiptr>(bytes), data, usage);
+  if (bytes > 0) glNamedBufferStorage(made.name, static_cast<GLsizeiptr>(bytes), data, flags);
   return made;
 }
 

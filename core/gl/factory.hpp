@@ -37,10 +37,10 @@ struct MeshBuffers {
 class Factory {
  public:
   /// Its contents are undefined until written.
-  Buffer working_buffer(size_t bytes) { return buffer(&GpuBytes::working, bytes, nullptr, GL_DYNAMIC_DRAW); }
+  Buffer working_buffer(size_t bytes) { return buffer(&GpuBytes::working, bytes, nullptr, GL_DYNAMIC_STORAGE_BIT); }
   template <class T>
   Buffer constant_buffer(std::span<const T> values) {
-    return buffer(&GpuBytes::geometry, values.size_bytes(), values.data(), GL_STATIC_DRAW);
+    return buffer(&GpuBytes::geometry, values.size_bytes(), values.data(), 0);
   }
   /// `level` is what the LOD view shows for it.
   MeshBuffers mesh(const Mesh& mesh, int level);
@@ -57,7 +57,7 @@ class Factory {
     Ledger::Charge charge;
   };
 
-  Buffer buffer(MemoryKind kind, size_t bytes, const void* data, GLenum usage);
+  Buffer buffer(MemoryKind kind, size_t bytes, const void* data, GLbitfield flags);
 
   Ledger ledger_;
   std::map<Digest, Uploaded> textures_;
