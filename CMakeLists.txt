@@ -16,6 +16,9 @@ include(cmake/Version.cmake)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
 add_library(forestlod_core STATIC ${core_sources})
+# Per-sample loops need glm inlined. Elsewhere -O3 only slows the first build.
+file(GLOB per_sample_sources core/bake/*.cpp core/reference/*.cpp core/trace/*.cpp)
+set_source_files_properties(${per_sample_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_include_directories(forestlod_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(forestlod_core PUBLIC forestlod_dependencies)
 forestlod_stamp_version(forestlod_core)

@@ -23,6 +23,25 @@ int floor_to_int(float value) {
   return truncated - static_cast<int>(static_cast<float>(truncated) > value);
 }
 
+/// The first and last of steps 0 to `last` at which barycentric `weights + step * per_step` lie in their triangle.
+glm::ivec2 steps_inside(glm::vec2 weights, glm::vec2 per_step, int last) {
+  // The slack closes the hairline that rounding would leave along a shared edge.
+  const glm::vec3 margins = glm::vec3(weights, 1 - weights.x - weights.y) + 1e-5F;
+  const glm::vec3 slopes(per_step, -per_step.x - per_step.y);
+  float low = 0;
+  auto high = static_cast<float>(last);
+  for (int edge = 0; edge < 3; ++edge) {
+    if (slopes[edge] > 0) {
+      low = std::max(low, -margins[edge] / slopes[edge]);
+    } else if (slopes[edge] < 0) {
+      high = std::min(high, -margins[edge] / slopes[edge]);
+    } else if (margins[edge] < 0) {
+      return {1, 0};
+    }
+  }
+  return low <= high ? glm::ivec2(-floor_to_int(-low), floor_to_int(high)) : glm::ivec2(1, 0);
+}
+
 }  // namespace
 
 Canvas::Canvas(const Prototype& prototype, const Quad& quad, glm::ivec2 size)
@@ -84,18 +103,25 @@ void Canvas::rasterise(uint32_t triangle, glm::vec3 a, glm::vec3 b, glm::vec3 c)
   const glm::vec2 per_y = glm::vec2(-ac.x, ab.x) / twice_area;
   const Mesh& mesh = *items_.back().mesh;
   const Material& material = prototype_.materials[mesh.material];
-  // The slack closes the hairline that rounding would leave along a shared edge.
-  constexpr float slack = 1e-5F;
+  const auto uv_at = [&](glm::vec2 weights) { return SurfacePoint{mesh, triangle, weights}.uv(); };
+  const glm::vec2 uv_per_x = material.cutout ? uv_at(per_x) - uv_at({0, 0}) : glm::vec2(0);
+  const float depth_per_x = ab.z * per_x.x + ac.z * per_x.y;
+  const auto item = static_cast<uint32_t>(items_.size() - 1);
 
   for (int y = from.y; y <= to.y; ++y) {
-    const glm::vec2 row = per_y * (static_cast<float>(y) - a.y);
-    for (int x = from.x; x <= to.x; ++x) {
-      const glm::vec2 weights = row + per_x * (static_cast<float>(x) - a.x);
-      if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) < -slack) continue;
-      const float depth_m = a.z + ab.z * weights.x + ac.z * weights.y;
-      if (depth_m <= depths_.at(x, y) || !is_solid(material, {mesh, triangle, weights})) continue;
-      depths_.at(x, y) = depth_m;
-      samples_.at(x, y) = {static_cast<uint32_t>(items_.size() - 1), triangle, weights};
+    const glm::vec2 start = per_y * (static_cast<float>(y) - a.y) + per_x * (static_cast<float>(from.x) - a.x);
+    const glm::ivec2 steps = steps_inside(start, per_x, to.x - from.x);
+    if (steps.x > steps.y) continue;
+    const float start_depth_m = a.z + ab.z * start.x + ac.z * start.y;
+    const glm::vec2 start_uv = material.cutout ? uv_at(start) : glm::vec2(0);
+    float* depths = &depths_.at(from.x, y);
+    Sample* samples = &samples_.at(from.x, y);
+    for (int step = steps.x; step <= steps.y; ++step) {
+      const auto along = static_cast<float>(step);
+      const float depth_m = start_depth_m + depth_per_x * along;
+      if (depth_m <= depths[step] || !is_solid(material, start_uv + uv_per_x * along)) continue;
+      depths[step] = depth_m;
+      samples[step] = {item, triangle, start + per_x * along};
     }
   }
 }

@@ -22,7 +22,7 @@ void reject_holes(const RTCFilterFunctionNArguments* query) {
   for (unsigned ray = 0; ray < query->N; ++ray) {
     if (query->valid[ray] == 0) continue;
     const glm::vec2 weights{RTCHitN_u(query->hit, query->N, ray), RTCHitN_v(query->hit, query->N, ray)};
-    if (!is_solid(*part.material, {part.mesh, RTCHitN_primID(query->hit, query->N, ray), weights}))
+    if (!is_solid(*part.material, SurfacePoint{part.mesh, RTCHitN_primID(query->hit, query->N, ray), weights}.uv()))
       query->valid[ray] = 0;
   }
 }

@@ -31,8 +31,8 @@ struct SurfacePoint {
   }
 };
 
-inline bool is_solid(const Material& material, const SurfacePoint& point) {
-  return !material.cutout || glsl::passes_alpha_test(sample_alpha(material.albedo, point.uv()));
+inline bool is_solid(const Material& material, glm::vec2 uv) {
+  return !material.cutout || glsl::passes_alpha_test(sample_alpha(material.albedo, uv));
 }
 
 inline glm::vec3 albedo_at(const Material& material, const SurfacePoint& point) {
