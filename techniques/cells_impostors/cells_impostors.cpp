@@ -2,24 +2,17 @@
 
 #include <bit>
 
-#include "core/gl/instanced_drawer.hpp"
+#include "core/bake/quad_mesh.hpp"
+#include "core/gl/baked_part.hpp"
 #include "techniques/cells_impostors/impostor.hpp"
 #include "techniques/cells_impostors/mesh_levels.hpp"
 
 namespace forestlod::cells_impostors {
 namespace {
 
-gl::LevelPart card_part(const LeafCards& cards) {
-  return {.mesh = &cards.mesh,
-          .program = {"shaders/cells_impostors/card.vert", "shaders/common/baked_surface.glsl"},
-          .textures = {&cards.atlas.albedo, &cards.atlas.normal},
-          .block = std::as_bytes(std::span(cards.atlas.cells)),
-          .in_depth_prepass = true};
-}
-
 Mesh unit_quad() {
-  Mesh mesh{.indices = {quad_indices.begin(), quad_indices.end()}};
-  for (const glm::vec2 corner : quad_corners) mesh.vertices.push_back({.uv = corner * 0.5F + 0.5F});
+  Mesh mesh;
+  append_quad({}, 0, mesh);
   return mesh;
 }
 
@@ -80,7 +73,8 @@ class CellsImpostors final : public Technique, public gl::Uploadable {
     };
     gl::LevelChain chain{level_of(source)};
     for (const MeshLevel& reduction : reductions) {
-      chain.emplace_back(level_of(reduction.meshes)).parts.push_back(card_part(reduction.cards));
+      chain.emplace_back(level_of(reduction.meshes))
+          .parts.push_back(gl::baked_part(reduction.cards.mesh, reduction.cards.atlas));
     }
     return chain;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/bake/quad_mesh.hpp"
 #include "core/base/parallel.hpp"
 #include "core/lod/leaf_clusters.hpp"
 #include "techniques/cells_impostors/crown_cover.hpp"
@@ -66,13 +67,7 @@ int texels_along(glm::vec3 half_edge, float texels_per_m) {
 Mesh mesh_of(const Prototype& prototype, std::span<const Card> cards) {
   Mesh mesh;
   for (const Card& card : cards) {
-    const auto first = static_cast<uint32_t>(mesh.vertices.size());
-    for (const glm::vec2 corner : quad_corners) {
-      mesh.vertices.push_back({.position = card.quad.point(corner),
-                               .uv = corner * 0.5F + 0.5F,
-                               .joint = prototype.leaves[card.cluster->leaves.front()].joint});
-    }
-    for (const uint32_t corner : quad_indices) mesh.indices.push_back(first + corner);
+    append_quad(card.quad, prototype.leaves[card.cluster->leaves.front()].joint, mesh);
   }
   return mesh;
 }

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <array>
-
 #include "core/bake/atlas.hpp"
 #include "core/scene/scene.hpp"
 
 namespace forestlod::cells_impostors {
-
-inline constexpr std::array<glm::vec2, 4> quad_corners{{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}};
-inline constexpr std::array<uint32_t, 6> quad_indices{0, 1, 2, 0, 2, 3};
 
 /// A crown as fewer, larger cards, each with a cluster of its leaves baked on.
 struct LeafCards {

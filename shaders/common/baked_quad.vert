@@ -1,4 +1,4 @@
-// Reads leaf cards, four vertices each, their atlas cells and an instance table; feeds baked_surface.glsl.
+// Reads baked quads, four vertices each, their atlas cells and an instance table; feeds baked_surface.glsl.
 #include "shaders/common/baked_point.glsl"
 #include "shaders/common/crown.glsl"
 #include "shaders/common/frame.glsl"
@@ -15,12 +15,12 @@ invariant gl_Position;
 
 void main() {
   Tree tree = instance_tree();
-  uint card = uint(VERTEX_INDEX) / 4u;
-  vec4 cell = cells[card];
+  uint index = uint(VERTEX_INDEX) / 4u;
+  vec4 cell = cells[index];
   vec2 texel = vertex_uv * cell.zw;
   vec3 position = deform(tree, vertex_joint, vertex_position);
   point = BakedPoint(vec4(position, texel.x), vec4(crown_outward(tree, crown, vertex_position), texel.y));
-  quad = BakedQuad(cell, world_from_tree(tree), vec4(tree.tint, seed_of(tree.random, card)),
+  quad = BakedQuad(cell, world_from_tree(tree), vec4(tree.tint, seed_of(tree.random, index)),
                    vec2(vertex_colour.a * 255.0, tree.fade));
   gl_Position = frame.clip_from_world * vec4(position, 1.0);
 }
