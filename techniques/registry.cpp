@@ -1,5 +1,6 @@
 #include "techniques/registry.hpp"
 
+#include "techniques/billboard_clouds/billboard_clouds.hpp"
 #include "techniques/broadleaf/broadleaf.hpp"
 #include "techniques/cells_impostors/cells_impostors.hpp"
 #include "techniques/full/full.hpp"
@@ -11,6 +12,7 @@ Registry built_in_techniques() {
       full_technique(),
       cells_impostors_technique(),
       broadleaf_technique(),
+      billboard_clouds_technique(),
   };
 }
 

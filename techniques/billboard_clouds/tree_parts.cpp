@@ -1,0 +1,75 @@
+#include "techniques/billboard_clouds/tree_parts.hpp"
+
+#include <algorithm>
+
+#include "core/tree/import/mesh_tools.hpp"
+#include "core/tree/import/pieces.hpp"
+
+namespace forestlod::billboard_clouds {
+namespace {
+
+float bulge_of(const Mesh& base_leaf, const Quad& quad) {
+  float bulge = 0;
+  for (const Vertex& vertex : base_leaf.vertices) {
+    bulge = std::max(bulge, std::abs(glm::dot(vertex.position - quad.centre, quad.normal())));
+  }
+  return bulge;
+}
+
+/// A piece is as wide as the tube that has its area and its box's diagonal.
+std::vector<float> piece_widths_m(const Mesh& wood) {
+  std::vector<float> widths_m(wood.triangles());
+  const Groups pieces = find_pieces(wood);
+  for (size_t piece = 0; piece < pieces.size(); ++piece) {
+    Box box;
+    float area_m2 = 0;
+    for (const uint32_t triangle : pieces[piece]) {
+      area_m2 += glm::length(area_normal(wood, triangle)) / 2;
+      for (size_t corner = 0; corner < 3; ++corner) box.add(corner_of(wood, triangle, corner).position);
+    }
+    const float width_m = area_m2 > 0 ? area_m2 / (pi * glm::length(box.size())) : 0;
+    for (const uint32_t triangle : pieces[piece]) widths_m[triangle] = width_m;
+  }
+  return widths_m;
+}
+
+}  // namespace
+
+PartSorter::PartSorter(const Prototype& prototype) : prototype_(prototype), shapes_(leaf_shapes(prototype)) {
+  for (const Mesh& base_leaf : prototype.base_leaves) {
+    bulges_.push_back(bulge_of(base_leaf, shapes_[bulges_.size()].quad));
+  }
+  for (const Mesh& wood : prototype.wood) widths_m_.push_back(piece_widths_m(wood));
+  for (const std::vector<float>& widths_m : widths_m_) {
+    for (const float width_m : widths_m) trunk_width_m_ = std::max(trunk_width_m_, width_m);
+  }
+}
+
+TreeParts PartSorter::sort(float tolerance_m, float limb_width_m) const {
+  TreeParts parts;
+  // A few thick leaves make the crown's shape, and their triangles cost little to fit.
+  constexpr size_t few_triangles = 30'000;
+  const bool few = count_triangles(prototype_) - count_triangles(prototype_.wood) <= few_triangles;
+  const float greatest_bulge_m = tolerance_m / (few ? 16.0F : 4.0F);
+  std::vector<Leaf> bent;
+  for (const Leaf& leaf : prototype_.leaves) {
+    (bulges_[leaf.base] * leaf.scale <= greatest_bulge_m ? parts.leaves : bent).push_back(leaf);
+  }
+  parts.bent_leaves = expand_leaves(prototype_, bent);
+
+  for (size_t index = 0; index < prototype_.wood.size(); ++index) {
+    const Mesh& wood = prototype_.wood[index];
+    Mesh twigs{.vertices = wood.vertices, .material = wood.material};
+    Mesh limbs = twigs;
+    for (size_t corner = 0; corner < wood.indices.size(); ++corner) {
+      (widths_m_[index][corner / 3] < limb_width_m ? twigs : limbs).indices.push_back(wood.indices[corner]);
+    }
+    if (!twigs.indices.empty()) parts.twigs.push_back(std::move(twigs));
+    if (limbs.indices.empty()) continue;
+    finish_mesh(limbs);
+    parts.limbs.push_back(std::move(limbs));
+  }
+  return parts;
+}
+
+}  // namespace forestlod::billboard_clouds
