@@ -98,7 +98,7 @@ int techniques(const Options& options, const Registry& registry) {
     const std::unique_ptr<Technique> technique = info.make();
     fmt::println("{}: {}", info.name, info.summary);
     for (const Param& param : technique->params()) {
-      fmt::println("  {:<20}{:<7}{} ({})", param.name, plain(param.value()), param.help, param.allowed_values());
+      fmt::println("  {} = {}  ({})\n      {}", param.name, plain(param.value()), param.allowed_values(), param.help);
     }
     if (!info.quality_setting.empty()) {
       fmt::println("  --sweep runs {} at {}", info.quality_setting, fmt::join(info.quality_sweep, ", "));

@@ -123,7 +123,7 @@ std::vector<FrameTime> time_flight(Renderer& renderer, Renderer& treeless, const
   warm_up(treeless, flight);
 
   // A fast technique flies several laps, so that one stall of the machine does not set a frame's time.
-  constexpr double least_s = 0.5;
+  constexpr double least_s = 0.3;
   constexpr int most_laps = 51;
   std::vector<std::vector<FrameTime>> laps_by_frame(flight.measured.size());
   const Stopwatch watch;

@@ -46,12 +46,14 @@ std::optional<Cost> cost_at(const Front& front, double flip) {
   const Run* finer = *std::prev(coarser);
   Cost cost = cost_of(finer);
   if (coarser == front.runs.end()) {
-    cost.upper_bound = flip_of(finer) < flip;
+    cost.upper_bound = finer->tunable && flip_of(finer) < flip;
     return cost;
   }
   const Cost next = cost_of(*coarser);
   const double share = (flip - flip_of(finer)) / (flip_of(*coarser) - flip_of(finer));
-  cost.trees_ms = std::lerp(cost.trees_ms, next.trees_ms, share);
+  // Cost falls by ratios as error grows, so a straight line would overcharge a sweep for its gaps.
+  cost.trees_ms = next.trees_ms > 0 ? cost.trees_ms * std::pow(next.trees_ms / cost.trees_ms, share)
+                                    : std::lerp(cost.trees_ms, next.trees_ms, share);
   if (cost.margin_ms && next.margin_ms) cost.margin_ms = std::lerp(*cost.margin_ms, *next.margin_ms, share);
   return cost;
 }

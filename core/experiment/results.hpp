@@ -14,6 +14,8 @@ struct Run {
   Variant variant;
   Api api = Api::gl;
   Raster raster = Raster::vertex;
+  /// Whether its technique has a quality setting.
+  bool tunable = true;
   /// Relative to the result folder.
   std::string picture_stem;
   /// Its frames hold the mean of the repeats' times.
@@ -30,7 +32,8 @@ struct Run {
   }
 
   static void fields(auto& self, auto& visit) {
-    visit(self.series, self.variant, self.api, self.raster, self.picture_stem, self.result, self.repeat_trees_ms);
+    visit(self.series, self.variant, self.api, self.raster, self.tunable, self.picture_stem, self.result,
+          self.repeat_trees_ms);
   }
 };
 

@@ -113,6 +113,7 @@ class ComparisonRunner {
     const std::unique_ptr<Technique> technique = variant.make(registry_);
     const size_t index = comparison_.runs.size();
     Run& run = comparison_.runs.emplace_back(series.name, variant, technique->api(), technique->raster());
+    run.tunable = !std::ranges::find(registry_, variant.technique, &TechniqueInfo::name)->quality_setting.empty();
     run.picture_stem = stem(fmt::format("{:02}_{}", index, run.name()));
     const std::string step = fmt::format("measured-{}-{}", number_, index);
     if (auto earlier = folder_.recall<JobResult>(step)) {

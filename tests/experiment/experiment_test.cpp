@@ -53,6 +53,14 @@ TEST(Experiment, ErrorsNameThePlaceAndWhatWouldWork) {
               HasSubstr("size: expected a list of 2"));
 }
 
+TEST(Experiment, EveryShippedOneIsValid) {
+  const std::filesystem::path folder = std::filesystem::path(FORESTLOD_SOURCE_DIR) / "experiments";
+  if (!exists(folder)) GTEST_SKIP() << "the sources are not here";
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    EXPECT_EQ(read_experiment(file, built_in_techniques()).series.size(), built_in_techniques().size()) << file;
+  }
+}
+
 TEST(Flight, SpacesItsFramesEvenlyFromEndToEnd) {
   EXPECT_THAT(Flight::along(std::vector<Camera>(241), {}, 4).measured, testing::ElementsAre(0, 80, 160, 240));
   EXPECT_THAT(Flight::along(std::vector<Camera>(3), {}, 9).measured, testing::ElementsAre(0, 1, 2));

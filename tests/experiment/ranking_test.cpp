@@ -31,7 +31,7 @@ TEST(Ranking, InterpolatesOnTheFrontAndNeverBeyondIt) {
   const Front front = pareto_fronts(runs).at(0);
   EXPECT_EQ(front.runs.size(), 2);
   EXPECT_FALSE(cost_at(front, 0.09));
-  EXPECT_NEAR(cost_at(front, 0.15)->trees_ms, 30, 1e-9);
+  EXPECT_NEAR(cost_at(front, 0.15)->trees_ms, std::sqrt(40 * 20), 1e-9);
   EXPECT_FALSE(cost_at(front, 0.2)->upper_bound);
   EXPECT_EQ(cost_at(front, 0.3)->trees_ms, 20);
   EXPECT_TRUE(cost_at(front, 0.3)->upper_bound);
