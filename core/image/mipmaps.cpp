@@ -186,15 +186,27 @@ Texture encode_chain(Image8 finest, const std::vector<Premultiplied>& levels, Wr
   Texture texture{.wrap = wrap};
   texture.mips.push_back(std::move(finest));
   for (const Premultiplied& level : levels) texture.mips.push_back(encode_level(level));
+  std::vector<Image8>& mips = texture.mips;
+  for (size_t i = levels.size(); i-- > 1;) bleed_colour(levels[i - 1], wrap, mips[i + 1], mips[i]);
   return texture;
 }
 
 }  // namespace
 
-Texture opaque_texture(Image8 image, Wrap wrap) {
-  for (Rgba8& texel : image.pixels) texel.a = 255;
+Texture opaque_texture(Image8 image, Wrap wrap) { return partly_shown_texture(std::move(image), wrap, {1, 1, 1}); }
+
+Texture partly_shown_texture(Image8 image, Wrap wrap, const Image<uint8_t>& shown) {
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      image.at(x, y).a = shown.at(x * shown.width / image.width, y * shown.height / image.height) != 0 ? 255 : 0;
+    }
+  }
   const std::vector<Premultiplied> levels = halve_repeatedly(image);
-  return encode_chain(std::move(image), levels, wrap);
+  Texture texture = encode_chain(std::move(image), levels, wrap);
+  for (Image8& mip : texture.mips) {
+    for (Rgba8& texel : mip.pixels) texel.a = 255;
+  }
+  return texture;
 }
 
 Texture cutout_texture(Image8 image, Wrap wrap) {
@@ -202,7 +214,6 @@ Texture cutout_texture(Image8 image, Wrap wrap) {
   Texture texture = encode_chain(std::move(image), levels, wrap);
   std::vector<Image8>& mips = texture.mips;
   if (levels.empty()) return texture;
-  for (size_t i = mips.size() - 2; i > 0; --i) bleed_colour(levels[i - 1], wrap, mips[i + 1], mips[i]);
   bleed_colour(mips[0], wrap, mips[1], mips[0]);
 
   const double target = coverage(mips[0], wrap);

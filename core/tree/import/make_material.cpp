@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/random.hpp"
 #include "core/image/colour.hpp"
 #include "core/image/mipmaps.hpp"
 #include "core/tree/import/mesh_tools.hpp"
@@ -48,6 +49,35 @@ bool has_holes_under(const Image8& image, Wrap wrap, std::span<const Mesh> meshe
   return false;
 }
 
+/// The cells of a grid over `image` that the meshes show, from about a million points spread over them.
+Image<uint8_t> shown_cells(const Image8& image, Wrap wrap, std::span<const Mesh> meshes) {
+  const glm::ivec2 size = glm::min(glm::ivec2(image.width, image.height), 256);
+  const auto for_each_triangle = [&](auto visit) {
+    for (const Mesh& mesh : meshes) {
+      for (size_t triangle = 0; triangle < mesh.triangles(); ++triangle) {
+        const auto uv = [&](size_t corner) { return glm::dvec2(corner_of(mesh, triangle, corner).uv); };
+        visit(uv(0), glm::dmat2(uv(1) - uv(0), uv(2) - uv(0)));
+      }
+    }
+  };
+  double area = 1e-12;
+  for_each_triangle([&](glm::dvec2 /*first*/, const glm::dmat2& edges) { area += std::abs(determinant(edges)); });
+
+  Image<uint8_t> shown(size.x, size.y);
+  Random random(1);
+  for_each_triangle([&](glm::dvec2 first, const glm::dmat2& edges) {
+    for (auto points = 1 + static_cast<int>(16 * size.x * size.y * std::abs(determinant(edges)) / area); points > 0;
+         --points) {
+      const glm::dvec2 weights{random.unit(), random.unit()};
+      const glm::dvec2 uv = first + edges * (weights.x + weights.y > 1 ? 1.0 - weights : weights);
+      const glm::dvec2 inside = wrap == Wrap::repeat ? glm::fract(uv) : glm::clamp(uv, 0.0, 1.0);
+      const glm::ivec2 cell = glm::min(glm::ivec2(inside * glm::dvec2(size)), size - 1);
+      shown.at(cell.x, cell.y) = 1;
+    }
+  });
+  return shown;
+}
+
 }  // namespace
 
 Material make_material(const SourceMaterial& source, Tissue tissue, std::span<const Mesh> meshes) {
@@ -61,7 +91,9 @@ Material make_material(const SourceMaterial& source, Tissue tissue, std::span<co
     // What lay under the holes is gone from this one, and so stays out of the mips.
     image = std::move(cutout.mips.front());
   }
-  return {source.name, opaque_texture(std::move(image), source.wrap), tissue, false};
+  // Bark and leaves often share one image, and would tint each other from afar.
+  const Image<uint8_t> shown = shown_cells(image, source.wrap, meshes);
+  return {source.name, partly_shown_texture(std::move(image), source.wrap, shown), tissue, false};
 }
 
 }  // namespace forestlod
