@@ -10,10 +10,16 @@
 namespace forestlod::cli {
 namespace {
 
+/// A line must fit 80 columns to be redrawn. The end of a title names the run, so that is what is kept.
+std::string fitted(const std::string& title) {
+  constexpr size_t width = 44;
+  return fmt::format("{:<{}} ", title.size() > width ? "..." + title.substr(title.size() - width + 3) : title, width);
+}
+
 class Bar {
  public:
   explicit Bar(const std::string& title)
-      : bar_(indicators::option::PrefixText{fmt::format("{:<44.44} ", title)}, indicators::option::BarWidth{16},
+      : bar_(indicators::option::PrefixText{fitted(title)}, indicators::option::BarWidth{16},
              indicators::option::ShowPercentage{true}, indicators::option::ShowElapsedTime{true},
              indicators::option::Stream{std::cerr}) {
     show(0);

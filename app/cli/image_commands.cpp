@@ -8,7 +8,6 @@
 #include "app/cli/console.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
-#include "core/base/system.hpp"
 #include "core/experiment/devices.hpp"
 #include "core/experiment/false_colour.hpp"
 #include "core/experiment/fly.hpp"
@@ -48,7 +47,10 @@ int render(const Options& options, const Registry& registry) {
   Options of_technique = options;
   if (traced) of_technique.techniques.clear();
   const Experiment experiment = experiment_from(of_technique, registry);
-  const Cache cache(cache_folder());
+  require_writable(std::filesystem::path(options.out).parent_path(), "-o");
+  if (std::filesystem::is_directory(options.out))
+    throw InputError(fmt::format("-o: {} is a folder; name a file", options.out));
+  const Cache cache = open_cache();
   OpenGpu gpu(traced ? Gpu() : choose_gpu(list_gpus(), options.device), options.validate, cache);
 
   const Scene scene = load_scene(experiment.scenes.front(), print_note);

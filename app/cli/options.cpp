@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/base/system.hpp"
 
 namespace forestlod::cli {
 namespace {
@@ -58,6 +60,11 @@ std::vector<Series> series_from(const Options& options, const Registry& registry
 }
 
 }  // namespace
+
+Cache open_cache() {
+  require_writable(cache_folder(), "the cache, which FORESTLOD_CACHE moves");
+  return Cache(cache_folder());
+}
 
 SceneSpec scene_from(const Options& options) {
   SceneSpec scene = read_input(JsonNode(options.input, "INPUT"));

@@ -33,6 +33,9 @@ struct Options {
   bool json = false;
 };
 
+/// The user's cache, checked.
+Cache open_cache();
+
 /// The input, with --trees, --grade, --height and --seed applied.
 SceneSpec scene_from(const Options& options);
 

@@ -17,18 +17,20 @@ int run_and_report(Experiment experiment, const Options& options, const Registry
                                                      {.out = options.out,
                                                       .gpu = choose_gpu(list_gpus(), options.device),
                                                       .validate = options.validate,
-                                                      .cache = Cache(cache_folder()),
+                                                      .cache = open_cache(),
                                                       .worker = {this_executable().string(), "worker"},
                                                       .spare_software_driver = spare_software_driver,
                                                       .note = print_note,
                                                       .begin_step = begin_step});
   fmt::println("\n{}\nReport: {}", report_text(finished.results), absolute(finished.report).string());
+  bool measured = false;
   for (const Comparison& comparison : finished.results.comparisons) {
     for (const Run& run : comparison.runs) {
       if (run.result.status == Status::failed) return 1;
+      measured |= run.ok();
     }
   }
-  return 0;
+  return measured ? 0 : 1;
 }
 
 }  // namespace

@@ -21,10 +21,20 @@ class Cache {
   template <class Make>
   auto get(std::string_view kind, const Digest& key, Make&& make) const {
     using Value = decltype(make());
-    if (const auto bytes = load(kind, key)) return from_bytes<Value>(*bytes);
+    if (auto found = find<Value>(kind, key)) return *std::move(found);
     Value value = make();
-    if (!folder_.empty()) store(kind, key, to_bytes(value));
+    put(kind, key, value);
     return value;
+  }
+
+  template <class Value>
+  std::optional<Value> find(std::string_view kind, const Digest& key) const {
+    const auto bytes = load(kind, key);
+    return bytes ? std::optional(from_bytes<Value>(*bytes)) : std::nullopt;
+  }
+
+  void put(std::string_view kind, const Digest& key, const auto& value) const {
+    if (!folder_.empty()) store(kind, key, to_bytes(value));
   }
 
   const std::filesystem::path& folder() const { return folder_; }

@@ -10,6 +10,13 @@
 #include "core/base/text.hpp"
 
 namespace forestlod {
+namespace {
+
+std::filesystem::path draft_in(const std::filesystem::path& folder) {
+  return folder / fmt::format(".draft-{:08x}", std::random_device()());
+}
+
+}  // namespace
 
 std::string read_file(const std::filesystem::path& path) {
   std::error_code error;
@@ -24,7 +31,7 @@ std::string read_file(const std::filesystem::path& path) {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  const std::filesystem::path draft = path.parent_path() / fmt::format(".draft-{:08x}", std::random_device()());
+  const std::filesystem::path draft = draft_in(path.parent_path());
   std::ofstream stream(draft, std::ios::binary);
   stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   stream.close();
@@ -34,6 +41,17 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   const std::string cause = error.message();
   std::filesystem::remove(draft, error);
   throw std::runtime_error(fmt::format("{}: cannot be written: {}", path.string(), cause));
+}
+
+void require_writable(const std::filesystem::path& folder, std::string_view what) {
+  std::error_code error;
+  create_directories(absolute(folder / "."), error);
+  const std::filesystem::path trial = draft_in(folder);
+  if (!error && !std::ofstream(trial)) error.assign(errno, std::generic_category());
+  if (error)
+    throw InputError(
+        fmt::format("{}: {} cannot be written to: {}; name another folder", what, folder.string(), error.message()));
+  remove(trial);
 }
 
 std::string lower_extension(const std::filesystem::path& path) { return lower_case(path.extension().string()); }

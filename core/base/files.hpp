@@ -12,6 +12,9 @@ std::string read_file(const std::filesystem::path& path);
 /// Makes the folder if need be. A reader sees the old file or the whole new one, never a part.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Makes `folder` and tries a file in it. Throws InputError, starting with `what`, if that fails.
+void require_writable(const std::filesystem::path& folder, std::string_view what);
+
 /// The extension in lower case, with its dot.
 std::string lower_extension(const std::filesystem::path& path);
 

@@ -12,13 +12,31 @@ double time_of(const Run* run) { return *run->mean(&FrameResult::trees_ms); }
 
 Cost cost_of(const Run* run) { return {time_of(run), margin_of_mean(run->repeat_trees_ms)}; }
 
+double ranking_flip(std::vector<Front> fronts) {
+  // A technique with nothing to tune may alias more than any level of the others errs.
+  const auto fixed = [](const Front& front) { return !front.runs.front()->tunable; };
+  if (!std::ranges::all_of(fronts, fixed)) std::erase_if(fronts, fixed);
+  double all_reach = 0;
+  double all_span = std::numeric_limits<double>::infinity();
+  double worst_default = 0;
+  for (const Front& front : fronts) {
+    all_reach = std::max(all_reach, flip_of(front.runs.front()));
+    all_span = std::min(all_span, flip_of(front.runs.back()));
+    worst_default = std::max(worst_default, front.default_flip);
+  }
+  return std::max(all_reach, std::min(worst_default, all_span));
+}
+
 }  // namespace
 
 std::string exclusion(const Run& run) {
   if (!run.ok()) return std::string(name_of(run.result.status, status_names)) + ": " + run.result.reason;
   if (!run.mean(&FrameResult::flip) || !run.mean(&FrameResult::trees_ms)) return "no tree was in view";
-  const double coverage = run.mean(&FrameResult::coverage).value_or(1);
-  return coverage < 0.8 || coverage > 1.2 ? "its coverage is outside 0.8 to 1.2" : "";
+  const Reading leaves = run.mean(&FrameResult::coverage);
+  const double coverage = leaves ? *leaves : run.mean(&FrameResult::wood_coverage).value_or(1);
+  if (coverage >= 0.8 && coverage <= 1.2) return "";
+  return leaves ? "its coverage is outside 0.8 to 1.2"
+                : "there are no leaves, and its wood_coverage is outside 0.8 to 1.2";
 }
 
 std::vector<Front> pareto_fronts(std::span<const Run> runs) {
@@ -61,14 +79,22 @@ std::optional<Cost> cost_at(const Front& front, double flip) {
 Ranking rank(std::span<const Run> runs) {
   const std::vector<Front> fronts = pareto_fronts(runs);
   if (fronts.empty()) return {};
-  Ranking ranking{std::ranges::max_element(fronts, {}, &Front::default_flip)->default_flip};
-  for (const Front& front : fronts) ranking.places.push_back({1, front.series, cost_at(front, *ranking.flip).value()});
+  Ranking ranking{ranking_flip(fronts)};
+  for (const Front& front : fronts) {
+    if (const auto cost = cost_at(front, *ranking.flip)) {
+      ranking.places.push_back({1, front.series, *cost});
+    } else {
+      ranking.not_reached.push_back(front.series);
+    }
+  }
   std::ranges::stable_sort(ranking.places, {}, [](const Place& place) { return place.cost.trees_ms; });
-  for (size_t index = 1; index < ranking.places.size(); ++index) {
-    const Place& ahead = ranking.places[index - 1];
-    Place& place = ranking.places[index];
-    const double margins = ahead.cost.margin_ms.value_or(0) + place.cost.margin_ms.value_or(0);
-    place.rank = place.cost.trees_ms - ahead.cost.trees_ms <= margins ? ahead.rank : static_cast<int>(index) + 1;
+  const Place* leader = &ranking.places.front();
+  for (int position = 1; Place& place : ranking.places) {
+    const double margins = leader->cost.margin_ms.value_or(0) + place.cost.margin_ms.value_or(0);
+    const bool tied = place.cost.trees_ms - leader->cost.trees_ms <= margins;
+    place.rank = tied ? leader->rank : position;
+    if (!tied) leader = &place;
+    ++position;
   }
   return ranking;
 }

@@ -32,16 +32,17 @@ struct Cost {
 std::optional<Cost> cost_at(const Front& front, double flip);
 
 struct Place {
-  /// From 1. A series shares the rank of the one before where their intervals overlap.
+  /// From 1. A series shares the rank of its group's cheapest where their intervals overlap.
   int rank = 1;
   std::string series;
   Cost cost;
 };
 
 struct Ranking {
-  /// The largest of the series' default errors, so that all of them reach it.
+  /// The largest default error of the tunable series, moved into the range that all their fronts span.
   Reading flip;
   std::vector<Place> places;
+  std::vector<std::string> not_reached;
 };
 
 Ranking rank(std::span<const Run> runs);

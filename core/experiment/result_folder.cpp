@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 
 namespace forestlod {
 
@@ -17,8 +18,7 @@ ResultFolder::ResultFolder(std::filesystem::path path, const Digest& identity) :
       if (exists(path_ / name, error)) refuse(fmt::format("already holds {}, which would be overwritten", name));
     }
   }
-  create_directories(state(), error);
-  if (error) refuse("cannot be made: " + error.message());
+  require_writable(state(), "--out");
   lock_ = try_lock(state());
   if (!lock_) refuse("another forestlod is writing to it");
   if (!exists(claim)) write_file(claim, identity.hex());

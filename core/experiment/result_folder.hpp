@@ -4,9 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/base/archive.hpp"
-#include "core/base/digest.hpp"
-#include "core/base/files.hpp"
+#include "core/base/cache.hpp"
 #include "core/base/system.hpp"
 
 namespace forestlod {
@@ -24,12 +22,12 @@ class ResultFolder {
   /// For files that last only while the experiment runs.
   std::filesystem::path scratch() const { return state() / "scratch"; }
 
+  /// Nothing if the step was not finished, or its record is damaged.
   template <class T>
   std::optional<T> recall(std::string_view step) const {
-    if (!exists(state() / step)) return std::nullopt;
-    return from_bytes<T>(read_file(state() / step));
+    return Cache(state()).find<T>(step, {});
   }
-  void remember(std::string_view step, const auto& value) const { write_file(state() / step, to_bytes(value)); }
+  void remember(std::string_view step, const auto& value) const { Cache(state()).put(step, {}, value); }
 
  private:
   std::filesystem::path state() const { return path_ / ".state"; }

@@ -68,7 +68,11 @@ Json ranking_json(const Comparison& comparison) {
                       {"trees_ms_margin", or_null(place.cost.margin_ms)},
                       {"upper_bound", place.cost.upper_bound}});
   }
-  return {{"scene", comparison.scene}, {"path", comparison.path}, {"flip", or_null(ranking.flip)}, {"places", places}};
+  return {{"scene", comparison.scene},
+          {"path", comparison.path},
+          {"flip", or_null(ranking.flip)},
+          {"places", places},
+          {"not_reached", ranking.not_reached}};
 }
 
 /// Quoted, and marked as text where a spreadsheet would take it for a formula.

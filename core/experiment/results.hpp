@@ -51,11 +51,13 @@ struct Comparison {
   size_t trees = 0;
   size_t source_triangles = 0;
   std::string reference_stem;
+  bool every_tick = false;
   std::vector<Shot> shots;
   std::vector<Run> runs;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.scene, self.path, self.trees, self.source_triangles, self.reference_stem, self.shots, self.runs);
+    visit(self.scene, self.path, self.trees, self.source_triangles, self.reference_stem, self.every_tick, self.shots,
+          self.runs);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/base/files.hpp"
 #include "core/base/version.hpp"
 #include "core/experiment/image_measures.hpp"
 #include "core/experiment/report/report.hpp"
@@ -57,8 +58,7 @@ class ComparisonRunner {
 
   Comparison run(const Scene& scene, const PathSpec& path) {
     const std::string step = fmt::format("comparison-{}", number_);
-    const auto failed = [](const Run& run) { return run.result.status == Status::failed; };
-    if (auto done = folder_.recall<Comparison>(step); done && std::ranges::none_of(done->runs, failed)) {
+    if (auto done = folder_.recall<Comparison>(step); done && is_whole(*done)) {
       options_.note(fmt::format("{}, {}: already measured. To measure again, delete {} or give another --out.",
                                 scene.name, path.name, folder_.path().string()));
       return *std::move(done);
@@ -70,6 +70,7 @@ class ComparisonRunner {
             .gpu = options_.gpu,
             .validate = options_.validate,
             .cache_folder = options_.cache.folder().string()};
+    comparison_.every_tick = job_.flight.measured.size() == job_.flight.cameras.size();
     write_file(job_.scene_file, to_bytes(scene));
     trace_references(scene);
     for (const Series& series : experiment_.series) {
@@ -82,6 +83,17 @@ class ComparisonRunner {
 
  private:
   std::string stem(std::string_view name) const { return fmt::format("images/{}-{}", number_, slug(name)); }
+
+  bool has_pictures(const std::string& stem, const std::vector<Shot>& shots) const {
+    return std::ranges::all_of(
+        shots, [&](const Shot& shot) { return exists(folder_.path() / picture_file(stem, shot.tick)); });
+  }
+
+  bool is_whole(const Comparison& done) const {
+    return has_pictures(done.reference_stem, done.shots) && std::ranges::all_of(done.runs, [&](const Run& run) {
+             return run.ok() ? has_pictures(run.picture_stem, done.shots) : run.result.status != Status::failed;
+           });
+  }
 
   Progress begin_step(std::string_view what) const {
     return options_.begin_step(fmt::format("{}, {}: {}", comparison_.scene, comparison_.path, what));
@@ -116,7 +128,7 @@ class ComparisonRunner {
     run.tunable = !std::ranges::find(registry_, variant.technique, &TechniqueInfo::name)->quality_setting.empty();
     run.picture_stem = stem(fmt::format("{:02}_{}", index, run.name()));
     const std::string step = fmt::format("measured-{}-{}", number_, index);
-    if (auto earlier = folder_.recall<JobResult>(step)) {
+    if (auto earlier = folder_.recall<JobResult>(step); earlier && has_pictures(run.picture_stem, comparison_.shots)) {
       run.result = *std::move(earlier);
       return;
     }

@@ -16,6 +16,7 @@ using Premultiplied = Image<glm::vec4>;
 /// The colour of a texel fainter than this is what its painter left there, not the surface's.
 constexpr uint8_t faintest_code = 8;
 constexpr size_t fewest_cutout_texels = 64;
+constexpr size_t fewest_atlas_texels = 1024;
 constexpr double worst_coverage_error = 0.05;
 
 glm::vec4 premultiplied(glm::vec4 texel) { return texel; }
@@ -203,6 +204,9 @@ Texture partly_shown_texture(Image8 image, Wrap wrap, const Image<uint8_t>& show
   }
   const std::vector<Premultiplied> levels = halve_repeatedly(image);
   Texture texture = encode_chain(std::move(image), levels, wrap);
+  const bool atlas = std::ranges::count(shown.pixels, 0) * 10 > std::ssize(shown.pixels);
+  while (atlas && texture.mips.size() > 1 && texture.mips.back().pixels.size() < fewest_atlas_texels)
+    texture.mips.pop_back();
   for (Image8& mip : texture.mips) {
     for (Rgba8& texel : mip.pixels) texel.a = 255;
   }

@@ -10,7 +10,8 @@ inline constexpr float alpha_cutoff = 0.5F;
 /// An sRGB texture, averaged in linear light down to 1 x 1, with alpha set to 1.
 Texture opaque_texture(Image8 image, Wrap wrap);
 
-/// The same, for a mesh that shows only part of the image: the rest stays out of the smaller mips.
+/// The same, for a mesh that shows only part of the image: the rest stays out of the smaller mips, and the chain
+/// ends at about 32 x 32, before the parts that are shown run together.
 /// `shown` is a grid over the image, of any size, that is 0 where nothing is shown.
 Texture partly_shown_texture(Image8 image, Wrap wrap, const Image<uint8_t>& shown);
 

@@ -69,7 +69,8 @@ Course dolly(const Layout& layout, glm::ivec2 size_px) {
 Course orbit(const Layout& layout, glm::ivec2 size_px) {
   const glm::vec3 centre = layout.forest.centre();
   const float radius_m = 1.15F * filling_distance_m(layout.forest, size_px);
-  return [=](float along) { return Camera{centre + direction(2 * pi * along, 20) * radius_m, centre}; };
+  // A whole turn would measure its first view twice.
+  return [=](float along) { return Camera{centre + direction(glm::radians(330 * along), 20) * radius_m, centre}; };
 }
 
 /// The x near the middle at which a walk between two z keeps farthest from the trunks.

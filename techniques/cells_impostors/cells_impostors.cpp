@@ -108,6 +108,6 @@ forestlod::TechniqueInfo forestlod::cells_impostors_technique() {
   return {.name = "cells_impostors",
           .summary = "Cells of instances, three mesh levels and octahedral impostors, with dithered fades",
           .quality_setting = "lod_scale",
-          .quality_sweep = {0.25, 0.5, 1, 4},
+          .quality_sweep = {0.25, 0.5, 1, 2, 4},
           .make = make_technique<cells_impostors::CellsImpostors>};
 }

@@ -107,10 +107,15 @@ TEST_F(Commands, AFolderIsContinuedByItsOwnExperimentAndRefusedToAnyOther) {
 
   // As a kill during the timing leaves it.
   folder.write("tree.json", R"({"preset": "aspen"})");
-  std::filesystem::remove(folder.path() / "a/.state/comparison-1");
+  remove_all(folder.path() / "a/.state/comparison-1");
   const Outcome continued = compare_full("tree.json", "1");
   EXPECT_THAT(continued.err, testing::AllOf(HasSubstr("timing"), Not(HasSubstr("dolly: full"))));
   EXPECT_EQ(summary("a")["runs"][0]["flip"], Json::parse(finished)["runs"][0]["flip"]);
+
+  remove_all(folder.path() / "a/images");
+  const Outcome repaired = compare_full("tree.json", "1");
+  EXPECT_EQ(repaired.status, 0);
+  EXPECT_THAT(repaired.err, HasSubstr("dolly: full"));
 }
 
 TEST_F(Commands, AStrangersFilesAreNotOverwritten) {
@@ -149,6 +154,8 @@ TEST_F(Commands, BadInputExitsWithTwoAndSaysWhatWouldWork) {
       {{"compare", "oak", "--device", "abacus"}, "1 is"},
       {{"compare", "oak", "--colour"}, "--colour"},
       {{"render", "oak", "--technique", "full", "--at", "2", "-o", "a.png"}, "--at: expected a number from 0 to 1"},
+      {{"render", "oak", "--technique", "full", "-o", "cut.json/a.png"}, "-o: cut.json"},
+      {{"compare", "oak", "--out", "cut.json/a"}, "--out"},
       {{"run", "gone.json"}, "gone.json: cannot be read"},
       {{"diff", "cut.png", "cut.png"}, "cut.png"},
   };
@@ -157,6 +164,7 @@ TEST_F(Commands, BadInputExitsWithTwoAndSaysWhatWouldWork) {
     EXPECT_EQ(outcome.status, 2) << message;
     EXPECT_THAT(outcome.err, HasSubstr(message));
   }
+  EXPECT_THAT(forestlod({"compare", "oak"}, "cut.json/cache").err, HasSubstr("FORESTLOD_CACHE"));
   EXPECT_FALSE(exists(folder.path() / "out"));
 }
 

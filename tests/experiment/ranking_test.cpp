@@ -46,6 +46,29 @@ TEST(Ranking, ComparesAtEqualErrorAndNotAtDefaults) {
   EXPECT_EQ(ranking.places.at(1).rank, 2);
 }
 
+TEST(Ranking, StaysInsideTheSweepsWhenFullHasMoreErrorThanAllOfThem) {
+  Runs runs{run_at("full", 0.5, 90, true), run_at("a", 0.1, 40), run_at("a", 0.3, 10, true),
+            run_at("b", 0.15, 30, true), run_at("b", 0.2, 15)};
+  runs[0].tunable = false;
+  const Ranking ranking = rank(runs);
+  EXPECT_EQ(ranking.flip, 0.2);
+  EXPECT_EQ(ranking.places.at(0).series, "b");
+  EXPECT_THAT(ranking.not_reached, testing::ElementsAre("full"));
+}
+
+TEST(Ranking, TiesDoNotChain) {
+  const Runs runs{run_at("a", 0.1, 10), run_at("b", 0.1, 10.4), run_at("c", 0.1, 10.8)};
+  EXPECT_EQ(rank(runs).places.at(2).rank, 3);
+}
+
+TEST(Ranking, ALeaflessTreeIsHeldToItsWood) {
+  forestlod::Run run = run_at("a", 0.1, 1);
+  run.result.measured.frames[0].wood_coverage = 0.3;
+  EXPECT_EQ(exclusion(run), "");
+  run.result.measured.frames[0].coverage.reset();
+  EXPECT_THAT(exclusion(run), testing::HasSubstr("wood_coverage"));
+}
+
 TEST(Ranking, TiesWhereIntervalsOverlap) {
   const Runs runs{run_at("a", 0.1, 10), run_at("b", 0.1, 10.3), run_at("c", 0.1, 12)};
   EXPECT_THAT(rank(runs).places, testing::ElementsAre(testing::Field(&Place::rank, 1), testing::Field(&Place::rank, 1),

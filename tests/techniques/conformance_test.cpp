@@ -83,6 +83,14 @@ TEST_P(Conformance, KeepsTheCrownAlongADolly) {
   }
 }
 
+TEST_P(Conformance, KeepsABroadCrownFromAbove) {
+  const Scene scene = scene_from_json(R"({"trees": [{"species": "oak"}]})");
+  Rig rig(scene, GetParam());
+  for (const float height_m : {40.0F, 90.0F}) {
+    EXPECT_NEAR(*rig.measure({{0, height_m, 0}, {0, 0, 0}}, size).coverage, 1, 0.2) << height_m;
+  }
+}
+
 TEST_P(Conformance, KeepsTheTreesSizeAtEveryDistance) {
   const Scene scene = aspen();
   Rig rig(scene, GetParam());

@@ -50,19 +50,26 @@ Table ranking_table(const Comparison& comparison, bool software) {
               {{"rank", "technique", "raster", "trees_ms"}},
               {},
               3};
+  const auto add_row = [&](std::string rank, const std::string& series, std::string time) {
+    const Run& run = *std::ranges::find(comparison.runs, series, &Run::series);
+    table.rows.push_back({std::move(rank), series, std::string(name_of(run.raster, raster_names)), std::move(time)});
+  };
   bool bounded = false;
   for (const Place& place : ranking.places) {
-    const Run& run = *std::ranges::find(comparison.runs, place.series, &Run::series);
+    const Cost& cost = place.cost;
     const bool tied = std::ranges::count(ranking.places, place.rank, &Place::rank) > 1;
-    table.rows.push_back({fmt::format("{}{}", place.rank, tied ? " (tie)" : ""), place.series,
-                          std::string(name_of(run.raster, raster_names)),
-                          (place.cost.upper_bound ? "<=" : "") + time_text(place.cost.trees_ms, place.cost.margin_ms)});
-    bounded |= place.cost.upper_bound;
+    add_row(
+        fmt::format("{}{}{}", place.rank, tied ? " (tie)" : "", cost.upper_bound && place.rank > 1 ? " or better" : ""),
+        place.series, (cost.upper_bound ? "<=" : "") + time_text(cost.trees_ms, cost.margin_ms));
+    bounded |= cost.upper_bound;
   }
+  for (const std::string& series : ranking.not_reached) add_row("-", series, "not reached");
   if (bounded) {
     table.footnotes.emplace_back(
-        "<=: its cheapest run has less error than that. A coarser setting, which a sweep finds, may cost less and rank "
-        "higher.");
+        "<=: its cheapest run has less error than that. A sweep to coarser settings may find a lower cost.");
+  }
+  if (!ranking.places.front().cost.margin_ms) {
+    table.footnotes.emplace_back("One timing repeat gives no interval, so this order may be noise.");
   }
   return table;
 }
@@ -76,6 +83,10 @@ Table runs_table(const Comparison& comparison, bool software) {
   for (const Run& run : comparison.runs) {
     const std::string excluded = exclusion(run);
     if (!excluded.empty()) table.footnotes.push_back(fmt::format("* {} is not ranked: {}", run.name(), excluded));
+    if (const double wood = run.mean(&FrameResult::wood_coverage).value_or(1);
+        excluded.empty() && std::abs(wood - 1) > 0.5) {
+      table.footnotes.push_back(fmt::format("{} shows {:.0f}% of the reference's wood", run.name(), wood * 100));
+    }
     const auto if_ok = [&](double value) { return run.ok() ? Reading(value) : std::nullopt; };
     using F = FrameResult;
     table.rows.push_back(
@@ -86,6 +97,8 @@ Table runs_table(const Comparison& comparison, bool software) {
          brief(run.mean(&F::overdraw)), brief(if_ok(static_cast<double>(run.result.gpu_bytes.total()) / 1e6)),
          fixed(if_ok(run.result.build_s), 2)});
   }
+  if (!comparison.every_tick)
+    table.footnotes.emplace_back("pop is from a few ticks and can miss a change of level; frames \"all\" misses none.");
   return table;
 }
 

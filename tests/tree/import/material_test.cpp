@@ -15,7 +15,7 @@ TEST(ImportedMaterial, ThePartOfAnImageThatItsMeshesDoNotShowStaysOutOfTheMips) 
   const Texture texture = make_material({.image = atlas}, Tissue::leaf, {&leaf, 1}).albedo;
 
   EXPECT_EQ(texture.mips.front().pixels, atlas.pixels);
-  ASSERT_EQ(texture.mips.size(), 10);
+  ASSERT_EQ(texture.mips.size(), 5);
   for (const Image8& mip : texture.mips) {
     for (const Vertex& corner : leaf.vertices) {
       EXPECT_EQ(encode_srgb(sample_bilinear(mip, texture.wrap, corner.uv, decode_srgb)), green) << mip.width;

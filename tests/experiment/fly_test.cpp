@@ -1,0 +1,36 @@
+#include "core/experiment/fly.hpp"
+
+#include <gmock/gmock.h>
+
+namespace forestlod {
+namespace {
+
+/// Writes down its calls: "u3" for an update to tick 3, "U0" for one that is a cut, and "d3" for a draw.
+class Logbook final : public Renderer {
+ public:
+  void update(const View& view) override { write(view.cut ? "U" : "u", view); }
+  Captured draw(const View& view, Capture /*capture*/) override {
+    write("d", view);
+    return {Captured::Clock::now(), Captured::Clock::now()};
+  }
+  const Ledger& ledger() const override { return ledger_; }
+
+  std::string calls;
+
+ private:
+  void write(const std::string& call, const View& view) {
+    calls += call + std::to_string(std::lround(view.time_s * ticks_per_second)) + " ";
+  }
+
+  Ledger ledger_;
+};
+
+TEST(Timing, EachTimedTickFollowsTheTickBeforeAndIsNeverACut) {
+  Logbook renderer;
+  Logbook treeless;
+  time_flight(renderer, treeless, {std::vector<Camera>(5), {16, 16}, {0, 3, 4}});
+  EXPECT_THAT(renderer.calls, testing::EndsWith("U0 d0 u0 d0 u1 u2 d2 u3 d3 u4 d4 "));
+}
+
+}  // namespace
+}  // namespace forestlod
