@@ -8,6 +8,7 @@
 
 #include "core/base/math.hpp"
 #include "core/image/image.hpp"
+#include "core/tree/seasons.hpp"
 
 // Tree space: metres, Y up, the origin on the ground at the foot of the trunk.
 
@@ -42,8 +43,10 @@ struct Material {
   Tissue tissue = Tissue::wood;
   /// Whether the albedo's alpha cuts holes.
   bool cutout = false;
+  /// In tangent space, as in glTF: linear, with x along u and y up the picture. No mips means none.
+  Texture normal;
 
-  static void fields(auto& self, auto& visit) { visit(self.name, self.albedo, self.tissue, self.cutout); }
+  static void fields(auto& self, auto& visit) { visit(self.name, self.albedo, self.tissue, self.cutout, self.normal); }
 };
 
 /// A copy of a base leaf: scaled, then rotated, then moved.
@@ -80,10 +83,11 @@ struct Prototype {
   float translucency = 0.35F;
   /// Stems at each level, trunk first. Empty unless the tree was grown.
   std::vector<uint32_t> stems;
+  Seasons seasons;
 
   static void fields(auto& self, auto& visit) {
     visit(self.name, self.materials, self.wood, self.base_leaves, self.leaves, self.joints, self.translucency,
-          self.stems);
+          self.stems, self.seasons);
   }
 };
 
