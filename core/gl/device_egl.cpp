@@ -113,6 +113,11 @@ Device::Device(size_t index, bool debug) {
     glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
     // Notifications only say where a driver put a buffer, or how long a shader is.
     glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DEBUG_SEVERITY_NOTIFICATION, 0, nullptr, GL_FALSE);
+    // NVIDIA's driver recompiles a long-running shader when it sees fit: the same calls do so on one run and not the
+    // next.
+    constexpr GLuint nvidia_recompiled_shader = 131218;
+    glDebugMessageControl(GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_PERFORMANCE, GL_DONT_CARE, 1, &nvidia_recompiled_shader,
+                          GL_FALSE);
   }
 }
 
