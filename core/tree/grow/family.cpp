@@ -19,8 +19,9 @@ struct Shoot {
 /// Grows all the forks a segment at a time, so that they lie in the order in which they start.
 class FamilyGrower {
  public:
-  FamilyGrower(const StemForm& form, glm::quat frame, Random random)
+  FamilyGrower(const StemForm& form, StemSize size, glm::quat frame, Random random)
       : form_(form),
+ size_(size),
         segments_(static_cast<float>(form.segments)),
         random_(random),
         helix_axis_(frame * z_axis),
@@ -65,6 +66,15 @@ class FamilyGrower {
     return (2 * segment < form_.segments ? form_.curve_deg : form_.curve_back_deg) / (segments_ / 2);
   }
 
+  /// The growth force. Wood yields to it inversely as its radius, but the thinnest only twice as much as that of 1 cm.
+  glm::quat forced(glm::quat frame, float girth, int segment) const {
+    const float radius_m = size_.radius_m * girth * (1 - cone_taper(form_.taper) * static_cast<float>(segment) / segments_);
+    const float pull = glm::radians(form_.force_deg_m) * size_.length_m / segments_ * 0.01F / std::max(radius_m, 0.005F);
+    const glm::vec3 heading = frame * z_axis;
+    const glm::vec3 pulled = heading + normalize_or(form_.force_direction, glm::vec3(0)) * pull;
+    return turn_between(heading, normalize_or(pulled, heading)) * frame;
+  }
+
   void bend(Shoot& shoot, int segment) const {
     glm::quat frame = shoot.tip.frame;
     if (is_helix()) frame = turn(helix_axis_, 360 / segments_) * frame;
@@ -77,6 +87,8 @@ class FamilyGrower {
       const float rise_deg = form_.attraction_up * declination * portable::cos_sin(declination).y / segments_;
       frame = raised(frame, heading, std::clamp(rise_deg, declination - 180, declination));
     }
+    if (form_.twist_deg != 0) frame = frame * turn(z_axis, form_.twist_deg / segments_);
+    if (form_.force_deg_m != 0) frame = forced(frame, shoot.tip.girth, segment);
     shoot.tip.frame = glm::normalize(frame);
   }
 
@@ -123,6 +135,7 @@ class FamilyGrower {
   }
 
   const StemForm& form_;
+  StemSize size_;
   float segments_;
   Random random_;
   glm::vec3 helix_axis_;
@@ -134,8 +147,8 @@ class FamilyGrower {
 
 }  // namespace
 
-std::vector<Stem> grow_family(const StemForm& form, glm::quat frame, Random random) {
-  return FamilyGrower(form, frame, random).grow();
+std::vector<Stem> grow_family(const StemForm& form, StemSize size, glm::quat frame, Random random) {
+  return FamilyGrower(form, size, frame, random).grow();
 }
 
 }  // namespace forestlod

@@ -35,6 +35,13 @@ class Phyllotaxis {
     return angle_deg_;
   }
 
+  /// For the later members of a whorl, counted from 1.
+  float in_whorl_deg(const Placement& placement, uint32_t member, Random& random) {
+    if (placement.rotate_deg < 0) return next_deg(placement, random);
+    const float share = static_cast<float>(member) / static_cast<float>(placement.whorl);
+    return angle_deg_ + 360 * share + vary(random, placement.rotate_var_deg);
+  }
+
  private:
   float angle_deg_;
   float side_;
@@ -81,6 +88,12 @@ glm::quat raised(glm::quat frame, glm::vec3 direction, float angle_deg) {
   return portable::turn(normalize_or(glm::cross(direction, y_axis), x_axis), angle_deg) * frame;
 }
 
+glm::quat turn_between(glm::vec3 from, glm::vec3 to) {
+  const float cosine = glm::dot(from, to);
+  if (cosine < -0.9999F) return {0, basis_around(from)[0]};
+  return glm::normalize(glm::quat(1 + cosine, glm::cross(from, to)));
+}
+
 std::vector<Bud> place_buds(const Growth& growth, const Family& family, const Placement& placement, int count,
                             Random random) {
   const auto forks = std::span(growth.skeleton.stems).subspan(family.first_stem, family.stem_count);
@@ -92,17 +105,22 @@ std::vector<Bud> place_buds(const Growth& growth, const Family& family, const Pl
   std::vector<Bud> buds;
   buds.reserve(static_cast<size_t>(count));
   std::vector<Phyllotaxis> begun;
+  const auto whorl = static_cast<uint32_t>(placement.whorl);
+  const uint32_t nodes = (static_cast<uint32_t>(count) + whorl - 1) / whorl;
+  float even = 0;
   for (uint32_t index = 0; index < static_cast<uint32_t>(count); ++index) {
     Bud bud{.random = random.stream(index)};
-    const float even = (static_cast<float>(index) + bud.random.between(0.25F, 0.75F)) / static_cast<float>(count);
+    const uint32_t node = index / whorl;
+    const uint32_t member = index % whorl;
+    if (member == 0) even = (static_cast<float>(node) + bud.random.between(0.25F, 0.75F)) / static_cast<float>(nodes);
     bud.ratio = 1 - glm::mix(even, std::sqrt(even), placement.tip_bias);
     bud.offset_m = glm::mix(length_m, bare_m, bud.ratio);
     while (begun.size() < forks.size() && forks[begun.size()].start_m <= bud.offset_m) {
       begun.emplace_back(Random(random.bits()));
     }
-    const uint32_t fork = index % static_cast<uint32_t>(begun.size());
+    const uint32_t fork = node % static_cast<uint32_t>(begun.size());
     const StemPoint point = forks[fork].point_at(bud.offset_m);
-    const float around_deg = begun[fork].next_deg(placement, bud.random);
+    const float around_deg = member == 0 ? begun[fork].next_deg(placement, bud.random) : begun[fork].in_whorl_deg(placement, member, bud.random);
     const float down_deg = down_angle_deg(placement, bud);
     bud.stem = family.first_stem + fork;
     bud.position = point.position;
@@ -114,8 +132,9 @@ std::vector<Bud> place_buds(const Growth& growth, const Family& family, const Pl
 
 Skeleton grow_skeleton(const Species& species, uint64_t seed) {
   Random random(seed);
-  Growth growth{.crown = species.crown, .size_m = varied_size(random, species.crown.size_m, species.crown.size_var_m)};
-  for (const Op& op : species.recipe) {
+  const GrowthPlan plan = apply_controls(species.controls, {species.crown, species.recipe});
+  Growth growth{.crown = plan.crown, .size_m = varied_size(random, plan.crown.size_m, plan.crown.size_var_m)};
+  for (const Op& op : plan.recipe) {
     std::visit([&](const auto& settings) { apply(settings, named_stream(random, op.name), growth); }, op.settings);
   }
   return std::move(growth.skeleton);

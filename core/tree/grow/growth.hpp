@@ -32,6 +32,8 @@ struct Growth {
   Crown crown;
   /// The crown's size for this seed.
   float size_m = 0;
+  /// Undoes the trunk's lean, which the envelope shares.
+  glm::quat upright_from_world{1, 0, 0, 0};
   Skeleton skeleton;
   /// The last level grown.
   std::vector<Family> families;
@@ -59,8 +61,17 @@ float declination_deg(glm::vec3 direction);
 /// `frame`, turned in a vertical plane so that its unit vector `direction` rises by `angle_deg`.
 glm::quat raised(glm::quat frame, glm::vec3 direction, float angle_deg);
 
+/// The least turn from one unit vector to another.
+glm::quat turn_between(glm::vec3 from, glm::vec3 to);
+
+/// What the growth force has to bend.
+struct StemSize {
+  float length_m = 0;
+  float radius_m = 0;
+};
+
 /// A family of length 1 that starts at the origin along `frame`. Parents are indices into the result.
-std::vector<Stem> grow_family(const StemForm& form, glm::quat frame, Random random);
+std::vector<Stem> grow_family(const StemForm& form, StemSize size, glm::quat frame, Random random);
 
 /// Where a branch or a leaf starts.
 struct Bud {

@@ -7,8 +7,7 @@ namespace {
 
 /// The paper's section 4.4: a cone up to a taper of 1, a rounded end up to 2, and then bulges all along.
 float tapered_radius(const Stem& stem, float offset_m) {
-  const float unit_taper = stem.taper < 1 ? stem.taper : std::max(2 - stem.taper, 0.0F);
-  const float radius = stem.radius_m * std::max(1 - unit_taper * offset_m / stem.length_m, 0.0F);
+  const float radius = stem.radius_m * std::max(1 - cone_taper(stem.taper) * offset_m / stem.length_m, 0.0F);
   if (stem.taper <= 1 || radius == 0) return radius;
 
   const float from_tip = std::max(stem.length_m - offset_m, 0.0F);

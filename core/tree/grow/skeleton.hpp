@@ -18,6 +18,9 @@ struct StemPoint {
   float girth = 1;
 };
 
+/// The share of its radius that a stem of this taper loses along its length, leaving rounded ends and bulges aside.
+inline float cone_taper(float taper) { return taper < 1 ? taper : glm::max(2 - taper, 0.0F); }
+
 /// A chain of equally long segments. A stem and the forks that split from it are a *family*: they share a length and
 /// a radius profile, and offsets along any of them count from the family's foot.
 struct Stem {

@@ -26,12 +26,13 @@ void add_family(Skeleton& skeleton, std::vector<Stem>& forks, glm::vec3 foot, fl
 
 bool inside_envelope(const Growth& growth, glm::vec3 point) {
   const Crown& crown = growth.crown;
+  point = growth.upright_from_world * point;
   const float ratio = (1 - point.y / growth.size_m) / (1 - crown.base_share);
   const float reach_m = growth.size_m * crown.envelope_width * shape_ratio(Shape::envelope, ratio, crown);
   return glm::length(glm::vec2(point.x, point.z)) < reach_m;
 }
 
-/// A family's angles do not depend on its length, so the paper's regrowing is a scaling about the foot.
+/// A family keeps its angles, so the paper's regrowing is a scaling about the foot.
 float length_that_fits_m(const Growth& growth, const std::vector<Stem>& forks, glm::vec3 foot, float length_m) {
   constexpr int steps = 32;
   for (int step = steps; step > 0; --step) {
@@ -54,9 +55,16 @@ std::optional<Family> grow_branch(const LevelOp& op, Bud bud, Growth& growth) {
   const float room_m = level == 1 ? parent.length_m * shape_ratio(growth.crown.shape, bud.ratio, growth.crown)
                                   : parent.length_m - 0.6F * bud.offset_m;
   float length_m = length_share * (room_m + op.extra_length_m / op.form.length);
-  std::vector<Stem> forks = grow_family(op.form, bud.frame, bud.random);
+  // A little under the parent's radius, so that the branch's open foot stays inside it.
+  const float thickest_m = 0.85F * parent.radius_at(bud.offset_m);
+  const auto radius_for_m = [&](float of_length_m) {
+    return std::min(parent.radius_m * portable::pow(of_length_m / parent.length_m, op.radius_power), thickest_m);
+  };
+  float radius_m = radius_for_m(length_m);
+  std::vector<Stem> forks = grow_family(op.form, {length_m, radius_m}, bud.frame, bud.random);
   if (op.prune_ratio > 0) {
     length_m = glm::mix(length_m, length_that_fits_m(growth, forks, bud.position, length_m), op.prune_ratio);
+    radius_m = radius_for_m(length_m);
   }
   if (length_m < shortest_stem_m) return std::nullopt;
 
@@ -68,14 +76,20 @@ std::optional<Family> grow_branch(const LevelOp& op, Bud bud, Growth& growth) {
       .key = key,
       .parent_share = parent_share,
       .vigour = level == 1 ? std::min(0.2F + 0.8F * length_ratio / length_share, 1.0F) : 1 - 0.5F * parent_share};
-  // A little under the parent's radius, so that the branch's open foot stays inside it.
-  const float radius_m =
-      std::min(parent.radius_m * portable::pow(length_ratio, op.radius_power), 0.85F * parent.radius_at(bud.offset_m));
   for (Stem& fork : forks) fork.level = level;
   add_family(growth.skeleton, forks, bud.position, length_m, radius_m);
   growth.skeleton.stems[family.first_stem].parent = bud.stem;
   growth.skeleton.stems[family.first_stem].parent_offset_m = bud.offset_m;
   return family;
+}
+
+/// Tilts the grown trunk as a whole, so that its attraction does not right it again.
+void lean(std::vector<Stem>& forks, float lean_deg, float bearing_deg, Growth& growth) {
+  const glm::quat tilt = portable::turn(portable::turn(y_axis, bearing_deg) * x_axis, lean_deg);
+  growth.upright_from_world = glm::conjugate(tilt);
+  for (Stem& fork : forks) {
+    for (StemPoint& point : fork.points) point = {tilt * point.position, tilt * point.frame, point.girth};
+  }
 }
 
 }  // namespace
@@ -84,7 +98,8 @@ void apply(const TrunkOp& op, Random random, Growth& growth) {
   const float length_m = growth.size_m * varied_size(random, op.form.length, op.form.length_var);
   const float radius_m = length_m * op.radius_ratio * varied_size(random, 1, op.radius_var);
   const glm::quat upright = portable::turn(y_axis, random.between(0, 360)) * portable::turn(x_axis, -90);
-  std::vector<Stem> forks = grow_family(op.form, upright, random);
+  std::vector<Stem> forks = grow_family(op.form, {length_m, radius_m}, upright, random);
+  if (op.lean_deg > 0) lean(forks, op.lean_deg, random.between(0, 360), growth);
   for (Stem& fork : forks) {
     fork.flare = op.flare;
     fork.lobes = op.lobes;

@@ -54,6 +54,9 @@ Params StemForm::params() {
       {"curve_var_deg", &curve_var_deg, {-90, 1800}, "nCurveV; a negative value makes a helix of that slant"},
       {"sideways_var_deg", &sideways_var_deg, {0, 1800}, "As `curve_var_deg`, across the plane of the curve"},
       {"attraction_up", &attraction_up, {-10, 10}, "AttractionUp: bends towards the sky, or if negative the ground"},
+      {"twist_deg", &twist_deg, {-1440, 1440}, "The whole turn about its own axis, which its bends and buds follow"},
+      {"force_deg_m", &force_deg_m, {-720, 720}, "The growth force: how fast it turns wood of 1 cm radius, in a metre"},
+      {"force_direction", &force_direction, {-1, 1}, "Where the growth force pulls; a negative force pushes"},
       {"base_splits", &base_splits, {0, 16}, "0BaseSplits: new forks where splitting starts"},
       {"splits_per_segment", &splits_per_segment, {0, 4}, "nSegSplits: mean new forks at a segment's end"},
       {"split_start_share", &split_start_share, {0, 1}, "The share of the length that never splits"},
@@ -66,6 +69,7 @@ Params StemForm::params() {
 Params Placement::params() {
   return {
       {"count", &count, {0, 10'000}, "nBranches or Leaves: the most on one stem, its forks included"},
+      {"whorl", &whorl, {1, 16}, "How many of them share a node, evenly around it"},
       {"bare_share", &bare_share, {0, 0.99}, "The share of the parent, from its foot, that bears none"},
       {"tip_bias", &tip_bias, {0, 1}, "0 spaces them evenly; 1 crowds them towards the parent's tip"},
       {"down_angle_deg", &down_angle_deg, {-180, 180}, "nDownAngle: from the parent's heading"},
@@ -82,6 +86,7 @@ Params TrunkOp::params() {
       {"flare", &flare, {0, 10}, "Flare: the radius added at the ground, as a share"},
       {"lobes", &lobes, {0, 16}, "Lobes: ridges around the trunk"},
       {"lobe_depth", &lobe_depth, {0, 0.9}, "LobeDepth, as a share of the radius"},
+      {"lean_deg", &lean_deg, {0, 60}, "Tilts the trunk and the envelope, in a random direction"},
   };
   return joined({form.params(), own});
 }
@@ -105,6 +110,10 @@ Params LeavesOp::params() {
       {"roll_var_deg", &roll_var_deg, {0, 180}, "Random turn about the midrib"},
   };
   return joined({placement.params(), own});
+}
+
+OpSettings default_op(size_t kind) {
+  return std::array<OpSettings, op_kinds.size()>{TrunkOp{}, LevelOp{}, LeavesOp{}}.at(kind);
 }
 
 Params Op::params() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <glm/vec3.hpp>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -50,6 +51,9 @@ struct StemForm {
   float curve_var_deg = 0;
   float sideways_var_deg = 0;
   float attraction_up = 0;
+  float twist_deg = 0;
+  float force_deg_m = 0;
+  glm::vec3 force_direction{0, 1, 0};
   int base_splits = 0;
   float splits_per_segment = 0;
   float split_start_share = 0;
@@ -63,6 +67,7 @@ struct StemForm {
 /// Where branches or leaves sit on the stem that bears them, and which way they point.
 struct Placement {
   int count = 10;
+  int whorl = 1;
   float bare_share = 0;
   float tip_bias = 0;
   float down_angle_deg = 45;
@@ -80,6 +85,7 @@ struct TrunkOp {
   float flare = 0.5F;
   int lobes = 0;
   float lobe_depth = 0;
+  float lean_deg = 0;
 
   Params params();
 };
@@ -110,6 +116,9 @@ struct LeavesOp {
 
 using OpSettings = std::variant<TrunkOp, LevelOp, LeavesOp>;
 inline constexpr std::array<std::string_view, std::variant_size_v<OpSettings>> op_kinds{"trunk", "level", "leaves"};
+
+/// The defaults of `op_kinds[kind]`.
+OpSettings default_op(size_t kind);
 
 struct Op {
   /// Overrides find the op by it, and it keys the op's random stream.

@@ -17,28 +17,13 @@ constexpr std::string_view preset_extension = ".json";
 constexpr int file_format = 1;
 constexpr size_t max_ops = 16;
 
-struct Section {
-  std::string_view key;
-  Params params;
-};
-
-std::array<Section, 4> sections_of(Species& species) {
-  return {{{"crown", species.crown.params()},
-           {"leaf", species.leaf.params()},
-           {"bark", species.bark.params()},
-           {"mesh", species.mesh.params()}}};
-}
-
 std::vector<std::string_view> names_of(const Recipe& ops) {
   std::vector<std::string_view> names;
   for (const Op& op : ops) names.emplace_back(op.name);
   return names;
 }
 
-OpSettings default_op(const JsonNode& kind) {
-  const std::array<OpSettings, op_kinds.size()> defaults{TrunkOp{}, LevelOp{}, LeavesOp{}};
-  return defaults[kind.choice("op kind", op_kinds)];
-}
+size_t read_kind(const JsonNode& kind) { return kind.choice("op kind", op_kinds); }
 
 /// Changes the ops that are there already, and adds the others.
 void read_ops(const JsonNode& object, Recipe& ops) {
@@ -48,9 +33,9 @@ void read_ops(const JsonNode& object, Recipe& ops) {
     auto op = std::ranges::find(ops, name, &Op::name);
     if (op == ops.end()) {
       if (!kind && !ops.empty()) node.fail(unknown_name("op", name, names_of(ops)) + " (a new op needs a \"kind\")");
-      op = ops.insert(op, {name, default_op(node.at("kind"))});
-    } else if (kind && default_op(*kind).index() != op->settings.index()) {
-      op->settings = default_op(*kind);
+      op = ops.insert(op, {name, default_op(read_kind(node.at("kind")))});
+    } else if (kind && read_kind(*kind) != op->settings.index()) {
+      op->settings = default_op(read_kind(*kind));
     }
     read_params(node, op->params(), {"kind"});
   }
@@ -75,19 +60,6 @@ void check_order(const Recipe& recipe, const JsonNode& root) {
   }
 }
 
-void check_limits(const Species& species, const JsonNode& root) {
-  const GrowthBound bound = growth_bound(species.crown, species.recipe);
-  const auto check = [&](double GrowthBound::* part, std::string_view what, std::string_view settings) {
-    if (bound.*part <= growth_limit.*part) return;
-    root.fail(fmt::format("the recipe could grow {:.3g} {}, over the limit of {:.0f}; lower an op's {}", bound.*part,
-                          what, growth_limit.*part, settings));
-  };
-  check(&GrowthBound::stems, "stems", R"("count" or "splits_per_segment")");
-  check(&GrowthBound::segments, "segments", R"("count" or "segments")");
-  check(&GrowthBound::leaves, "leaves", R"("count")");
-  check(&GrowthBound::longest_stem_m, "metres in one stem", R"("length" or "length_var")");
-}
-
 /// Applies the file's "ops" and "recipe" to the recipe of its preset, which is empty when it has none.
 Recipe override_recipe(const JsonNode& root, Recipe ops) {
   const size_t inherited = ops.size();
@@ -103,7 +75,42 @@ Recipe override_recipe(const JsonNode& root, Recipe ops) {
   return recipe;
 }
 
+/// The settings under `path`, the part of a dotted name before its last dot.
+Params params_under(Species& species, std::string_view path, const JsonNode& place) {
+  std::vector<std::string> known;
+  for (SpeciesSection& section : species_sections(species)) {
+    if (section.key == path) return std::move(section.params);
+    known.emplace_back(section.key);
+  }
+  for (Op& op : species.recipe) {
+    if (known.emplace_back("ops." + op.name) == path) return op.params();
+  }
+  place.fail(unknown_name("section", path, std::vector<std::string_view>(known.begin(), known.end())));
+}
+
 }  // namespace
+
+std::vector<SpeciesSection> species_sections(Species& species) {
+  return {{"controls", control_params(species.controls)},
+          {"crown", species.crown.params()},
+          {"leaf", species.leaf.params()},
+          {"bark", species.bark.params()},
+          {"mesh", species.mesh.params()}};
+}
+
+void check_growth_limits(const Species& species, const JsonNode& place) {
+  const GrowthPlan plan = apply_controls(species.controls, {species.crown, species.recipe});
+  const GrowthBound bound = growth_bound(plan.crown, plan.recipe);
+  const auto check = [&](double GrowthBound::* part, std::string_view what, std::string_view settings) {
+    if (bound.*part <= growth_limit.*part) return;
+    place.fail(fmt::format("the recipe could grow {:.3g} {}, over the limit of {:.0f}; lower an op's {}", bound.*part,
+                          what, growth_limit.*part, settings));
+  };
+  check(&GrowthBound::stems, "stems", R"("count" or "splits_per_segment")");
+  check(&GrowthBound::segments, "segments", R"("count" or "segments")");
+  check(&GrowthBound::leaves, "leaves", R"("count")");
+  check(&GrowthBound::longest_stem_m, "metres in one stem", R"("length" or "length_var")");
+}
 
 std::vector<std::string_view> preset_names() {
   std::vector<std::string_view> names = embedded_paths(preset_folder);
@@ -125,25 +132,36 @@ Species read_species(const JsonNode& root) {
   if (const auto format = root.find("format"); format && format->integer({1, 1e6}) > file_format) {
     format->fail(fmt::format("this release reads species files up to format {}; use a later release", file_format));
   }
-  root.allow_keys({"format", "name", "preset", "crown", "leaf", "bark", "mesh", "recipe", "ops"});
+  root.allow_keys({"format", "name", "preset", "controls", "crown", "leaf", "bark", "mesh", "recipe", "ops"});
   Species species;
   if (const auto preset = root.find("preset")) {
     const auto names = preset_names();
     species = load_preset(names[preset->choice("preset", names)]);
   }
   if (const auto name = root.find("name")) species.name = name->string();
-  for (const Section& section : sections_of(species)) {
+  for (const SpeciesSection& section : species_sections(species)) {
     if (const auto object = root.find(section.key)) read_params(*object, section.params);
   }
   species.recipe = override_recipe(root, species.recipe);
-  check_limits(species, root);
+  check_growth_limits(species, root);
   return species;
+}
+
+void set_species_value(Species& species, std::string_view key, const JsonNode& value) {
+  const size_t dot = key.rfind('.');
+  const bool bare = dot == std::string_view::npos;
+  Species changed = species;
+  const Params params = params_under(changed, bare ? "controls" : key.substr(0, dot), value);
+  find_param(params, bare ? key : key.substr(dot + 1), value).read(value);
+  check_growth_limits(changed, value);
+  species = std::move(changed);
 }
 
 Json species_to_json(const Species& species) {
   Species bound = species;  // Params point at members that they can write.
   Json root{{"format", file_format}, {"name", species.name}};
-  for (const Section& section : sections_of(bound)) root[section.key] = params_to_json(section.params);
+  for (const SpeciesSection& section : species_sections(bound)) root[section.key] = params_to_json(section.params);
+  if (species.controls.height == 0) root["controls"].erase("height");
   root["recipe"] = names_of(species.recipe);
   for (Op& op : bound.recipe) {
     Json settings{{"kind", op_kinds[op.settings.index()]}};

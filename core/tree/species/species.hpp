@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/json.hpp"
+#include "core/tree/species/controls.hpp"
 #include "core/tree/species/looks.hpp"
 #include "core/tree/species/recipe.hpp"
 
@@ -17,12 +18,22 @@ inline constexpr std::array<std::string_view, 2> grade_names{"game", "film"};
 
 struct Species {
   std::string name = "tree";
+  Controls controls;
   Crown crown;
   Recipe recipe;
   LeafLook leaf;
   BarkLook bark;
   MeshSettings mesh;
 };
+
+/// An object of a species file whose keys are all settings.
+struct SpeciesSection {
+  std::string_view key;
+  Params params;
+};
+
+/// Bound to `species`. The ops' settings come from `Op::params`.
+std::vector<SpeciesSection> species_sections(Species& species);
 
 /// Sorted.
 std::vector<std::string_view> preset_names();
@@ -33,6 +44,12 @@ Species load_preset(std::string_view name);
 /// Reads a species file, which docs/species.md describes. Throws InputError, also for one that could pass
 /// `growth_limit`.
 Species read_species(const JsonNode& root);
+
+/// `key` is a control's name, `SECTION.SETTING` or `ops.OP.SETTING`. Throws as `read_species` does, at `value`'s place.
+void set_species_value(Species& species, std::string_view key, const JsonNode& value);
+
+/// Throws InputError at `place` if some seed could pass `growth_limit`.
+void check_growth_limits(const Species& species, const JsonNode& place);
 
 /// Every setting, with no reference to a preset. `read_species` reads it back exactly.
 Json species_to_json(const Species& species);
