@@ -14,18 +14,22 @@ struct Shoot {
   /// Added to each segment's curve, to undo the angle of its splits by the end.
   float return_deg = 0;
   Random random;
+  /// Its place in the family's plan of splits, if there is one.
+  uint32_t planned = 0;
 };
 
 /// Grows all the forks a segment at a time, so that they lie in the order in which they start.
 class FamilyGrower {
  public:
-  FamilyGrower(const StemForm& form, StemSize size, glm::quat frame, Random random)
+  FamilyGrower(const StemForm& form, StemSize size, glm::quat frame, Random random, std::vector<Split> plan)
       : form_(form),
- size_(size),
+        size_(size),
         segments_(static_cast<float>(form.segments)),
         random_(random),
         helix_axis_(frame * z_axis),
-        split_debt_(random_.unit()) {
+        split_debt_(random_.unit()),
+        plan_(std::move(plan)) {
+    std::ranges::sort(plan_, {}, [](const Split& split) { return std::pair(split.start(), split.fork); });
     if (is_helix()) frame = frame * turn(x_axis, -form.curve_var_deg);
     add_fork({.tip = {.frame = frame}, .random = random_.stream(0)}, 0, 0);
   }
@@ -33,13 +37,12 @@ class FamilyGrower {
   std::vector<Stem> grow() && {
     for (int segment = 1; segment <= form_.segments; ++segment) {
       const size_t forks = stems_.size();
-      const bool may_split = static_cast<float>(segment) >= form_.split_start_share * segments_;
       for (size_t fork = 0; fork < forks; ++fork) {
         Shoot& shoot = shoots_[fork];
         shoot.tip.position += shoot.tip.frame * z_axis / segments_;
         if (segment < form_.segments) bend(shoot, segment);
         stems_[fork].points.push_back(shoot.tip);
-        if (segment < form_.segments && may_split) split(fork, segment);
+        if (form_.may_split(segment)) split(fork, segment);
       }
     }
     return std::move(stems_);
@@ -68,8 +71,10 @@ class FamilyGrower {
 
   /// The growth force. Wood yields to it inversely as its radius, but the thinnest only twice as much as that of 1 cm.
   glm::quat forced(glm::quat frame, float girth, int segment) const {
-    const float radius_m = size_.radius_m * girth * (1 - cone_taper(form_.taper) * static_cast<float>(segment) / segments_);
-    const float pull = glm::radians(form_.force_deg_m) * size_.length_m / segments_ * 0.01F / std::max(radius_m, 0.005F);
+    const float radius_m =
+        size_.radius_m * girth * (1 - cone_taper(form_.taper) * static_cast<float>(segment) / segments_);
+    const float pull =
+        glm::radians(form_.force_deg_m) * size_.length_m / segments_ * 0.01F / std::max(radius_m, 0.005F);
     const glm::vec3 heading = frame * z_axis;
     const glm::vec3 pulled = heading + normalize_or(form_.force_direction, glm::vec3(0)) * pull;
     return turn_between(heading, normalize_or(pulled, heading)) * frame;
@@ -121,11 +126,14 @@ class FamilyGrower {
   }
 
   void split(size_t fork, int segment) {
-    const int ways = 1 + next_split_count();
+    const auto planned = std::ranges::equal_range(plan_, std::pair(shoots_[fork].planned, segment), {}, &Split::start);
+    const int ways =
+        1 + (form_.split_error == SplitError::level ? static_cast<int>(planned.size()) : next_split_count());
     if (ways == 1) return;
     shoots_[fork].tip.girth *= portable::pow(static_cast<float>(ways), -form_.split_thinning / 2);
     for (int way = 1; way < ways; ++way) {
       Shoot clone{.tip = shoots_[fork].tip, .random = Random(shoots_[fork].random.bits())};
+      if (!planned.empty()) clone.planned = planned[way - 1].fork;
       diverge(clone, way, ways, segment);
       add_fork(clone, fork, segment);
     }
@@ -140,6 +148,7 @@ class FamilyGrower {
   Random random_;
   glm::vec3 helix_axis_;
   float split_debt_;
+  std::vector<Split> plan_;
   bool has_split_ = false;
   std::vector<Stem> stems_;
   std::vector<Shoot> shoots_;
@@ -147,8 +156,10 @@ class FamilyGrower {
 
 }  // namespace
 
-std::vector<Stem> grow_family(const StemForm& form, StemSize size, glm::quat frame, Random random) {
-  return FamilyGrower(form, size, frame, random).grow();
+std::vector<Stem> grow_family(const StemForm& form, StemSize size, glm::quat frame, Random random,
+                              LevelSplitter& splitter) {
+  std::vector<Split> plan = form.split_error == SplitError::level ? splitter.next_family() : std::vector<Split>();
+  return FamilyGrower(form, size, frame, random, std::move(plan)).grow();
 }
 
 }  // namespace forestlod

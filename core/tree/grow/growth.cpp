@@ -80,6 +80,14 @@ float shape_ratio(Shape shape, float ratio, const Crown& crown) {
   return envelope_ratio(ratio, crown);
 }
 
+bool inside_envelope(const Growth& growth, glm::vec3 point, float margin_m) {
+  const Crown& crown = growth.crown;
+  point = growth.upright_from_world * point;
+  const float ratio = (1 - point.y / growth.size_m) / (1 - crown.base_share);
+  const float reach_m = growth.size_m * crown.envelope_width * shape_ratio(Shape::envelope, ratio, crown);
+  return glm::length(glm::vec2(point.x, point.z)) < reach_m - margin_m;
+}
+
 float declination_deg(glm::vec3 direction) {
   return portable::atan2_deg(glm::length(glm::vec2(direction.x, direction.z)), direction.y);
 }
@@ -97,7 +105,7 @@ glm::quat turn_between(glm::vec3 from, glm::vec3 to) {
 std::vector<Bud> place_buds(const Growth& growth, const Family& family, const Placement& placement, int count,
                             Random random) {
   const auto forks = std::span(growth.skeleton.stems).subspan(family.first_stem, family.stem_count);
-  const float length_m = forks[0].length_m;
+  const float length_m = std::ranges::max_element(forks, {}, &Stem::length_m)->length_m;
   const float crown_base_m = forks[0].level == 0 ? growth.crown.base_share * growth.size_m : 0;
   const float bare_m = std::max(crown_base_m, placement.bare_share * length_m);
   if (bare_m >= length_m) return {};
@@ -120,12 +128,14 @@ std::vector<Bud> place_buds(const Growth& growth, const Family& family, const Pl
     }
     const uint32_t fork = node % static_cast<uint32_t>(begun.size());
     const StemPoint point = forks[fork].point_at(bud.offset_m);
-    const float around_deg = member == 0 ? begun[fork].next_deg(placement, bud.random) : begun[fork].in_whorl_deg(placement, member, bud.random);
+    const float around_deg = member == 0 ? begun[fork].next_deg(placement, bud.random)
+                                         : begun[fork].in_whorl_deg(placement, member, bud.random);
     const float down_deg = down_angle_deg(placement, bud);
     bud.stem = family.first_stem + fork;
     bud.position = point.position;
     bud.frame = point.frame * portable::turn(z_axis, around_deg) * portable::turn(x_axis, down_deg);
-    buds.push_back(bud);
+    // Pruning may have left this fork shorter than the others.
+    if (bud.offset_m <= forks[fork].length_m * 1.0001F) buds.push_back(bud);
   }
   return buds;
 }

@@ -5,7 +5,7 @@
 
 #include "core/base/random.hpp"
 #include "core/tree/grow/skeleton.hpp"
-#include "core/tree/species/recipe.hpp"
+#include "core/tree/species/split_plan.hpp"
 
 // What the ops of a recipe share.
 
@@ -14,6 +14,9 @@ namespace forestlod {
 inline constexpr glm::vec3 x_axis{1, 0, 0};
 inline constexpr glm::vec3 y_axis{0, 1, 0};
 inline constexpr glm::vec3 z_axis{0, 0, 1};
+
+/// The most that a branch's radius is of its parent's, so that its open foot stays inside.
+inline constexpr float branch_radius_share = 0.85F;
 
 /// A stem and its forks, which follow it in the skeleton.
 struct Family {
@@ -43,6 +46,9 @@ struct Growth {
 void apply(const TrunkOp& op, Random random, Growth& growth);
 void apply(const LevelOp& op, Random random, Growth& growth);
 void apply(const LeavesOp& op, Random random, Growth& growth);
+void apply(const ColoniseOp& op, Random random, Growth& growth);
+void apply(const RootsOp& op, Random random, Growth& growth);
+void apply(const PruneOp& op, Random random, Growth& growth);
 
 /// From -`variation` to `variation`.
 inline float vary(Random& random, float variation) { return random.between(-variation, variation); }
@@ -54,6 +60,9 @@ inline float varied_size(Random& random, float mean, float variation) {
 
 /// The paper's ShapeRatio. `ratio` runs from 0 at the crown's top to 1 at its base.
 float shape_ratio(Shape shape, float ratio, const Crown& crown);
+
+/// Whether the point is more than `margin_m` inside the side of the crown's envelope.
+bool inside_envelope(const Growth& growth, glm::vec3 point, float margin_m = 0);
 
 /// The angle of a unit vector from straight up.
 float declination_deg(glm::vec3 direction);
@@ -71,7 +80,9 @@ struct StemSize {
 };
 
 /// A family of length 1 that starts at the origin along `frame`. Parents are indices into the result.
-std::vector<Stem> grow_family(const StemForm& form, StemSize size, glm::quat frame, Random random);
+/// `splitter` is shared by all the families of an op.
+std::vector<Stem> grow_family(const StemForm& form, StemSize size, glm::quat frame, Random random,
+                              LevelSplitter& splitter);
 
 /// Where a branch or a leaf starts.
 struct Bud {

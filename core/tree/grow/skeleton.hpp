@@ -21,8 +21,8 @@ struct StemPoint {
 /// The share of its radius that a stem of this taper loses along its length, leaving rounded ends and bulges aside.
 inline float cone_taper(float taper) { return taper < 1 ? taper : glm::max(2 - taper, 0.0F); }
 
-/// A chain of equally long segments. A stem and the forks that split from it are a *family*: they share a length and
-/// a radius profile, and offsets along any of them count from the family's foot.
+/// A chain of equally long segments. A stem and the forks that split from it are a *family*: they share a radius
+/// profile and, until they are pruned, a length. Offsets along any of them count from the family's foot.
 struct Stem {
   /// The stem that this one branches or splits from, and the offset on it. The trunk is its own parent.
   uint32_t parent = 0;
@@ -36,6 +36,7 @@ struct Stem {
   float flare = 0;
   int lobes = 0;
   float lobe_depth = 0;
+  bool is_root = false;
   /// The ends of its segments, from `start_m` to `length_m`.
   std::vector<StemPoint> points;
 

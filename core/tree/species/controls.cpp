@@ -19,6 +19,10 @@ void set_height(GrowthPlan& plan, float height_m) {
   plan.crown.size_m = height_m;
   plan.crown.size_var_m *= factor;
   for (LevelOp* level : ops_of<LevelOp>(plan.recipe)) level->extra_length_m *= factor;
+  for (PruneOp* prune : ops_of<PruneOp>(plan.recipe)) {
+    prune->clearance_m *= factor;
+    prune->ragged_m *= factor;
+  }
 }
 
 void widen(GrowthPlan& plan, float factor) {
@@ -79,6 +83,8 @@ GrowthPlan apply_controls(const Controls& controls, GrowthPlan plan) {
     trunk->lean_deg += controls.lean;
   }
   for (LevelOp* level : ops_of<LevelOp>(plan.recipe)) gnarl(level->form, controls.gnarl);
+  for (RootsOp* roots : ops_of<RootsOp>(plan.recipe)) gnarl(roots->form, controls.gnarl);
+  for (ColoniseOp* colony : ops_of<ColoniseOp>(plan.recipe)) colony->wander *= controls.gnarl;
   return plan;
 }
 

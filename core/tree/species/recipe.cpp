@@ -1,8 +1,5 @@
 #include "core/tree/species/recipe.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace forestlod {
 namespace {
 
@@ -10,22 +7,12 @@ constexpr std::array<std::string_view, 9> shape_names{"conical",         "spheri
                                                       "cylindrical",     "tapered_cylindrical", "flame",
                                                       "inverse_conical", "tend_flame",          "envelope"};
 
+constexpr std::array<std::string_view, 2> split_error_names{"family", "level"};
+
 Params joined(std::initializer_list<Params> lists) {
   Params all;
   for (const Params& list : lists) all.insert(all.end(), list.begin(), list.end());
   return all;
-}
-
-/// Adds `count` stems and their forks. Error diffusion keeps their splits within one of the exact share.
-void add_stems(GrowthBound& bound, const StemForm& form, double count) {
-  double forks = 1 + form.base_splits;
-  double segments = 0;
-  for (int segment = 1; segment < form.segments && segments <= growth_limit.segments; ++segment) {
-    segments += forks;
-    forks = 1 + form.base_splits + std::ceil(segments * form.splits_per_segment);
-  }
-  bound.stems += count * forks;
-  bound.segments += count * (segments + forks);
 }
 
 }  // namespace
@@ -45,7 +32,7 @@ Params Crown::params() {
 
 Params StemForm::params() {
   return {
-      {"length", &length, {0.001, 4}, "nLength: over the parent's length, or for a trunk over the size"},
+      {"length", &length, {0.001, 4}, "nLength: over the parent's length, or for a trunk or root over the size"},
       {"length_var", &length_var, {0, 4}, "nLengthV"},
       {"taper", &taper, {0, 3}, "nTaper: 0 a cylinder, 1 a cone, 2 a rounded end, 3 a string of beads"},
       {"segments", &segments, {1, 64}, "nCurveRes: straight pieces in a stem"},
@@ -63,6 +50,10 @@ Params StemForm::params() {
       {"split_angle_deg", &split_angle_deg, {0, 180}, "nSplitAngle"},
       {"split_angle_var_deg", &split_angle_var_deg, {0, 180}, "nSplitAngleV"},
       {"split_thinning", &split_thinning, {0, 1}, "0 keeps the radius at a fork; 1 shares out the cross-section"},
+      {"split_error",
+       Choice(&split_error, split_error_names),
+       {},
+       "What shares the running error of fractional splits"},
   };
 }
 
@@ -87,6 +78,9 @@ Params TrunkOp::params() {
       {"lobes", &lobes, {0, 16}, "Lobes: ridges around the trunk"},
       {"lobe_depth", &lobe_depth, {0, 0.9}, "LobeDepth, as a share of the radius"},
       {"lean_deg", &lean_deg, {0, 60}, "Tilts the trunk and the envelope, in a random direction"},
+      {"count", &count, {1, 64}, "0Branches: trunks that rise from one foot"},
+      {"splay_deg", &splay_deg, {0, 90}, "0DownAngle: how far they lean apart"},
+      {"splay_var_deg", &splay_var_deg, {0, 90}, "0DownAngleV"},
   };
   return joined({form.params(), own});
 }
@@ -112,32 +106,46 @@ Params LeavesOp::params() {
   return joined({placement.params(), own});
 }
 
+Params ColoniseOp::params() {
+  return {
+      {"points", &points, {1, 100'000}, "Attraction points in the envelope, and the most stems that grow"},
+      {"step", &step, {0.002, 0.2}, "A segment's length, over the size"},
+      {"influence_steps", &influence_steps, {2, 32}, "How far a point pulls"},
+      {"kill_steps", &kill_steps, {1, 16}, "How near wood comes before a point is used up"},
+      {"rounds", &rounds, {1, 500}, "The most steps that a stem takes"},
+      {"stiffness", &stiffness, {0, 2}, "The weight of the last heading, where the points' pull has 1"},
+      {"rise", &rise, {-1, 1}, "The weight of a pull upwards"},
+      {"wander", &wander, {0, 1}, "The weight of a random pull"},
+      {"tip_radius_m", &tip_radius_m, {0.0005, 0.1}, "Of every tip"},
+      {"pipe_power", &pipe_power, {1.5, 4}, "A radius to this power is the sum of those that it feeds"},
+  };
+}
+
+Params RootsOp::params() {
+  const Params own{
+      {"count", &count, {0, 64}, "Roots around the trunk"},
+      {"height", &height, {0, 20}, "Where they leave the trunk's axis, over its radius"},
+      {"radius_share", &radius_share, {0.05, 0.85}, "The most that their radius is, over the trunk's there"},
+      {"down_angle_deg", &down_angle_deg, {60, 180}, "From straight up"},
+  };
+  return joined({own, form.params()});
+}
+
+Params PruneOp::params() {
+  return {
+      {"to_envelope", &to_envelope, {}, "Cuts wood where it leaves the crown's envelope"},
+      {"clearance_m", &clearance_m, {0, 150}, "Cuts wood that hangs below this height"},
+      {"ragged_m", &ragged_m, {0, 10}, "Each stem is cut up to this much further in"},
+  };
+}
+
 OpSettings default_op(size_t kind) {
-  return std::array<OpSettings, op_kinds.size()>{TrunkOp{}, LevelOp{}, LeavesOp{}}.at(kind);
+  return std::array<OpSettings, op_kinds.size()>{TrunkOp{}, LevelOp{}, LeavesOp{}, ColoniseOp{}, RootsOp{}, PruneOp{}}
+      .at(kind);
 }
 
 Params Op::params() {
   return std::visit([](auto& op) { return op.params(); }, settings);
-}
-
-GrowthBound growth_bound(const Crown& crown, const Recipe& recipe) {
-  GrowthBound bound;
-  double parents = 1;
-  double length_m = crown.size_m + crown.size_var_m;
-  const auto add_level = [&](const StemForm& form, double extra_length_m) {
-    add_stems(bound, form, parents);
-    length_m = (length_m + extra_length_m / form.length) * (form.length + form.length_var);
-    bound.longest_stem_m = std::max(bound.longest_stem_m, length_m);
-  };
-  for (const Op& op : recipe) {
-    if (const auto* trunk = std::get_if<TrunkOp>(&op.settings)) add_level(trunk->form, 0);
-    if (const auto* leaves = std::get_if<LeavesOp>(&op.settings)) bound.leaves += parents * leaves->placement.count;
-    if (const auto* level = std::get_if<LevelOp>(&op.settings)) {
-      parents *= level->placement.count;
-      add_level(level->form, level->extra_length_m);
-    }
-  }
-  return bound;
 }
 
 }  // namespace forestlod

@@ -40,6 +40,9 @@ struct Crown {
   Params params();
 };
 
+/// What shares the running error that turns fractional splits into whole ones.
+enum class SplitError { family, level };
+
 /// How a stem runs from its foot to its tip.
 struct StemForm {
   float length = 1;
@@ -60,7 +63,12 @@ struct StemForm {
   float split_angle_deg = 0;
   float split_angle_var_deg = 0;
   float split_thinning = 0;
+  SplitError split_error = SplitError::family;
 
+  /// At the end of this segment, counted from 1.
+  bool may_split(int segment) const {
+    return segment < segments && static_cast<float>(segment) >= split_start_share * static_cast<float>(segments);
+  }
   Params params();
 };
 
@@ -86,6 +94,9 @@ struct TrunkOp {
   int lobes = 0;
   float lobe_depth = 0;
   float lean_deg = 0;
+  int count = 1;
+  float splay_deg = 0;
+  float splay_var_deg = 0;
 
   Params params();
 };
@@ -114,8 +125,46 @@ struct LeavesOp {
   Params params();
 };
 
-using OpSettings = std::variant<TrunkOp, LevelOp, LeavesOp>;
-inline constexpr std::array<std::string_view, std::variant_size_v<OpSettings>> op_kinds{"trunk", "level", "leaves"};
+/// Space colonisation: wood that grows from the last level towards points in the crown's envelope.
+struct ColoniseOp {
+  int points = 1000;
+  float step = 0.02F;
+  float influence_steps = 10;
+  float kill_steps = 2;
+  int rounds = 100;
+  float stiffness = 0.5F;
+  float rise = 0;
+  float wander = 0.15F;
+  float tip_radius_m = 0.004F;
+  float pipe_power = 2.5F;
+
+  size_t max_segments() const { return 16 * static_cast<size_t>(points); }
+  Params params();
+};
+
+/// Roots that run from the trunk's foot into the ground. They bear nothing.
+struct RootsOp {
+  int count = 6;
+  float height = 0.6F;
+  float radius_share = 0.6F;
+  float down_angle_deg = 105;
+  StemForm form{.length = 0.12F, .length_var = 0.03F, .segments = 6, .sideways_var_deg = 90};
+
+  Params params();
+};
+
+/// Cuts back all the branches grown so far.
+struct PruneOp {
+  bool to_envelope = true;
+  float clearance_m = 0;
+  float ragged_m = 0;
+
+  Params params();
+};
+
+using OpSettings = std::variant<TrunkOp, LevelOp, LeavesOp, ColoniseOp, RootsOp, PruneOp>;
+inline constexpr std::array<std::string_view, std::variant_size_v<OpSettings>> op_kinds{"trunk",    "level", "leaves",
+                                                                                        "colonise", "roots", "prune"};
 
 /// The defaults of `op_kinds[kind]`.
 OpSettings default_op(size_t kind);

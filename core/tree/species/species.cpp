@@ -104,7 +104,7 @@ void check_growth_limits(const Species& species, const JsonNode& place) {
   const auto check = [&](double GrowthBound::* part, std::string_view what, std::string_view settings) {
     if (bound.*part <= growth_limit.*part) return;
     place.fail(fmt::format("the recipe could grow {:.3g} {}, over the limit of {:.0f}; lower an op's {}", bound.*part,
-                          what, growth_limit.*part, settings));
+                           what, growth_limit.*part, settings));
   };
   check(&GrowthBound::stems, "stems", R"("count" or "splits_per_segment")");
   check(&GrowthBound::segments, "segments", R"("count" or "segments")");
