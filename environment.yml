@@ -29,6 +29,7 @@ dependencies:
   - assimp=6.0
   # Files
   - nlohmann_json=3.12
+  - pugixml=1.15
   - libpng=1.6
   - libjpeg-turbo=3
   - simdutf=8
