@@ -12,7 +12,7 @@ namespace {
 /// A flat canopy 28 m wide and 1 m up, of `leaf_area_index` square metres of leaf for each of ground. There is a wood
 /// vertex under its middle, and another well above.
 Prototype canopy(float leaf_area_index) {
-  Prototype tree{.materials = {{.tissue = Tissue::leaf}}, .base_leaves = card_leaves()};
+  Prototype tree{.materials = {{.tissue = Tissue::leaf}}, .base_leaves = card_leaves({}, CardForm::card)};
   tree.wood = {{.vertices = {{.position = {14, -2, 14}}, {.position = {14, 5, 14}}}}};
   const float size_m = std::sqrt(leaf_area_index);
   for (int x = 0; x <= 28; ++x) {
@@ -34,7 +34,7 @@ TEST(CrownShade, ACanopyDimsWhatIsUnderItByBeersLaw) {
 }
 
 TEST(CrownShade, TheHeartOfADenseCrownReachesTheFloorAndKeepsItsHue) {
-  Prototype tree{.materials = {{.tissue = Tissue::leaf}}, .base_leaves = card_leaves()};
+  Prototype tree{.materials = {{.tissue = Tissue::leaf}}, .base_leaves = card_leaves({}, CardForm::card)};
   for (int index = 0; index < 27'000; ++index) {
     tree.leaves.push_back({.position = glm::vec3(glm::ivec3(index % 30, index / 900, index / 30 % 30)) / 10.0F,
                            .scale = 0.1F,

@@ -20,7 +20,7 @@ double step_across(const Image8& image, bool rows, int line) {
 
 TEST(Paint, BarkIsNoRougherAcrossItsEdgesThanWithin) {
   for (const BarkStyle style : {BarkStyle::furrowed, BarkStyle::smooth, BarkStyle::plates}) {
-    const Image8 bark = paint_bark({.style = style});
+    const Image8 bark = paint_bark({.style = style}).albedo;
     for (const bool rows : {true, false}) {
       const int last = (rows ? bark.height : bark.width) - 1;
       const double beside = std::max(step_across(bark, rows, last - 1), step_across(bark, rows, 0));
@@ -33,7 +33,8 @@ TEST(Paint, BarkIsNoRougherAcrossItsEdgesThanWithin) {
 TEST(Paint, ACardIsAGreenSprayThatItsEdgesDoNotCut) {
   for (const std::string_view name : preset_names()) {
     const Species species = load_preset(name);
-    const Image8 card = paint_card(species.leaf, species.bark, species.mesh.card_leaves);
+    const Image8 card =
+        paint_card(species.leaf, paint_leaf(species.leaf).albedo, species.bark, species.mesh.card_leaves).albedo;
     glm::dvec4 sum(0);
     for (const Rgba8 pixel : card.pixels)
       sum += pixel.a > 127 ? glm::dvec4(pixel.r, pixel.g, pixel.b, 1) : glm::dvec4(0);

@@ -1,104 +1,76 @@
 #include "core/tree/grow/base_leaves.hpp"
 
-#include <array>
-
+#include "core/tree/paint/leaf_model.hpp"
 #include "core/tree/paint/leaf_outline.hpp"
+#include "core/tree/paint/paint.hpp"
 #include "core/tree/portable_math.hpp"
 
 namespace forestlod {
 namespace {
 
-struct Curl {
-  /// Raises both edges.
-  float fold = 0;
-  /// Lowers the tip.
-  float arch = 0;
-  float twist = 0;
-};
+using portable::turn;
 
-constexpr std::array<Curl, 4> curls{
-    {{0.7F, 0.3F, 0.2F}, {0.3F, 0.6F, -0.7F}, {-0.5F, 0.4F, 0.5F}, {1.0F, -0.2F, -0.3F}}};
-
-/// Each vertex takes the area-weighted normal of its triangles.
-void set_normals(Mesh& mesh) {
-  for (Vertex& vertex : mesh.vertices) vertex.normal = glm::vec3(0);
-  for (size_t first = 0; first < mesh.indices.size(); first += 3) {
-    const auto corner = [&](size_t which) -> Vertex& { return mesh.vertices[mesh.indices[first + which]]; };
-    const glm::vec3 normal =
-        glm::cross(corner(1).position - corner(0).position, corner(2).position - corner(0).position);
-    for (size_t which = 0; which < 3; ++which) corner(which).normal += normal;
-  }
-  for (Vertex& vertex : mesh.vertices) vertex.normal = normalize_or(vertex.normal, {0, 1, 0});
-}
-
-void add_triangle(Mesh& mesh, const std::array<Vertex, 3>& corners) {
-  for (const Vertex& corner : corners) {
-    mesh.indices.push_back(static_cast<uint32_t>(mesh.vertices.size()));
-    mesh.vertices.push_back(corner);
+/// Adds a flat card of `cells` quads, turned about its foot.
+void add_card(Mesh& mesh, float width, glm::uvec2 cells, glm::quat rotation = {1, 0, 0, 0}) {
+  for (uint32_t row = 0; row <= cells.y; ++row) {
+    for (uint32_t column = 0; column <= cells.x; ++column) {
+      const glm::vec2 point = glm::vec2(column, row) / glm::vec2(cells) - glm::vec2(0.5F, 0);
+      const auto last = static_cast<uint32_t>(mesh.vertices.size());
+      mesh.vertices.push_back({.position = rotation * glm::vec3(point.x * width, 0, point.y), .uv = uv_of(point)});
+      if (row == 0 || column == 0) continue;
+      const uint32_t first = last - cells.x - 2;
+      mesh.indices.insert(mesh.indices.end(), {first, last, first + 1, first, last - 1, last});
+    }
   }
 }
 
-/// A fan of triangles from a point on the midrib to the outline.
-Mesh blade(const LeafLook& look, const Curl& curl) {
-  const LeafOutline outline = leaf_outline(look.style);
-  const float stalk = outline.points.front().y;
-  const auto vertex_at = [&](glm::vec2 flat) {
-    const float x = flat.x * look.width_scale;
-    const float along = flat.y - stalk;
-    const float lift = curl.fold * std::abs(x) - curl.arch * along * along + curl.twist * x * along;
-    return Vertex{.position = {x, look.curl * lift, flat.y}, .uv = uv_of(flat)};
-  };
+Mesh card_mesh(CardForm form, float width) {
   Mesh mesh;
-  mesh.vertices.push_back(vertex_at(outline.hub));
-  const auto count = static_cast<uint32_t>(outline.points.size());
-  for (uint32_t index = 0; index < count; ++index) {
-    mesh.vertices.push_back(vertex_at(outline.points[index]));
-    mesh.indices.insert(mesh.indices.end(), {0, 1 + (index + 1) % count, 1 + index});
+  switch (form) {
+    case CardForm::card:
+      add_card(mesh, width, {1, 1});
+      break;
+    case CardForm::crossed:
+      for (const float roll_deg : {0.0F, 90.0F}) add_card(mesh, width, {1, 1}, turn({0, 0, 1}, roll_deg));
+      break;
+    case CardForm::cluster:
+      for (const float roll_deg : {0.0F, 120.0F, 240.0F}) {
+        add_card(mesh, width, {1, 1}, turn({0, 0, 1}, roll_deg) * turn({1, 0, 0}, 28));
+      }
+      break;
+    case CardForm::spray:
+      add_card(mesh, width, {2, 1});
+      // Both halves hang from the midrib.
+      for (Vertex& vertex : mesh.vertices) {
+        const glm::vec2 hang = portable::cos_sin(28);
+        vertex.position = {vertex.position.x * hang.x, -std::abs(vertex.position.x) * hang.y, vertex.position.z};
+      }
+      break;
   }
-  if (stalk > 0) {
-    const auto on_stalk = [&](float x, float z) { return Vertex{.position = {x, 0, z}, .uv = uv_of({0, z})}; };
-    add_triangle(mesh, {on_stalk(-stalk_width / 2, 0), on_stalk(0, stalk + 0.03F), on_stalk(stalk_width / 2, 0)});
-  }
-  return mesh;
-}
-
-/// A bottle brush: one thin triangle a needle, spiralling up the shoot and closing towards its tip.
-Mesh needle_bunch(const LeafLook& look, const Curl& curl) {
-  Mesh mesh;
-  for (int needle = 0; needle < needles_in_bunch; ++needle) {
-    const float along = static_cast<float>(needle) / (needles_in_bunch - 1);
-    const glm::vec2 around = portable::cos_sin(static_cast<float>(needle) * (137.5F + 4 * curl.twist));
-    const float scatter_deg = 14 * portable::cos_sin(static_cast<float>(needle) * 83).y;
-    const glm::vec2 lean = portable::cos_sin(62 - 34 * along + scatter_deg + 16 * look.curl * curl.fold);
-    const glm::vec3 foot(0, 0, along * (1 - needle_length));
-    const glm::vec3 across = glm::vec3(-around.y, around.x, 0) * (needle_width * look.width_scale / 2);
-    const glm::vec3 tip = foot + glm::vec3(around * lean.y, lean.x) * needle_length;
-    add_triangle(mesh, {{{.position = foot + across, .uv = uv_of({0.25F, 0})},
-                         {.position = foot - across, .uv = uv_of({-0.25F, 0})},
-                         {.position = tip, .uv = uv_of({0, 1})}}});
-  }
+  set_smooth_normals(mesh);
   return mesh;
 }
 
 }  // namespace
 
 std::vector<Mesh> modelled_leaves(const LeafLook& look) {
-  std::vector<Mesh> meshes;
-  for (const Curl& curl : curls) {
-    meshes.push_back(look.style == LeafStyle::needles ? needle_bunch(look, curl) : blade(look, curl));
-    set_normals(meshes.back());
-  }
+  std::vector<Mesh> meshes(leaf_variants);
+  for (size_t variant = 0; variant < meshes.size(); ++variant)
+    meshes[variant] = leaf_model(look, variant, Corners::sharp);
   return meshes;
 }
 
-std::vector<Mesh> card_leaves() {
-  std::vector<Mesh> meshes;
-  for (const float mirror : {1.0F, -1.0F}) {
-    Mesh& mesh = meshes.emplace_back(Mesh{.indices = {0, 2, 1, 0, 3, 2}});
-    for (const glm::vec2 corner : {glm::vec2(-0.5F, 0), {0.5F, 0}, {0.5F, 1}, {-0.5F, 1}}) {
-      mesh.vertices.push_back({.position = {corner.x, 0, corner.y}, .uv = uv_of({mirror * corner.x, corner.y})});
+std::vector<Mesh> card_leaves(const LeafLook& look, CardForm form) {
+  if (look.style == LeafStyle::frond) {
+    std::vector<Mesh> meshes(leaf_variants);
+    for (size_t variant = 0; variant < meshes.size(); ++variant) {
+      add_card(meshes[variant], card_width(look), {4, 6});
+      curl_like_leaf(meshes[variant], look, variant);
     }
+    return meshes;
   }
+  std::vector<Mesh> meshes(2, card_mesh(form, card_width(look)));
+  for (Vertex& vertex : meshes[1].vertices) vertex.uv.x = 1 - vertex.uv.x;
   return meshes;
 }
 

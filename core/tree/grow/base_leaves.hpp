@@ -7,10 +7,10 @@
 
 namespace forestlod {
 
-/// A few opaque leaves, each curled its own way, or bunches of needles. They take `paint_leaf`'s texture.
+/// A few opaque leaves, each curled its own way. They take `paint_leaf`'s texture.
 std::vector<Mesh> modelled_leaves(const LeafLook& look);
 
-/// A square and its mirror image, for `paint_card`'s texture.
-std::vector<Mesh> card_leaves();
+/// The form and its mirror image, for `paint_card`'s texture. A frond's cards curl as its models do, in any form.
+std::vector<Mesh> card_leaves(const LeafLook& look, CardForm form);
 
 }  // namespace forestlod

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "core/tree/portable_math.hpp"
+
 namespace forestlod {
 namespace {
 
@@ -19,6 +21,8 @@ struct Tolerance {
   float path_m() const { return 7 * slack_m; }
   /// Of a stem's radius times its length.
   float least_area_m2() const { return 36 * slack_m * slack_m; }
+  /// The radius of the thinnest stem that gets a collar.
+  float least_collar_m() const { return 4 * side_m(); }
 };
 
 /// How many rings a segment needs to follow the flare, or a taper that is not straight.
@@ -71,21 +75,51 @@ void keep_rings(std::span<const Ring> rings, float tolerance_m, Tube& kept) {
   keep_rings(rings.subspan(worst), tolerance_m, kept);
 }
 
-glm::vec3 centre_at(const Tube& tube, float offset_m) {
-  const auto after = std::ranges::upper_bound(tube.begin() + 1, tube.end() - 1, offset_m, {}, &Ring::offset_m);
-  return ring_between(after[-1], *after, offset_m).centre;
-}
-
 /// A polygon of n sides strays from its circle by about r (pi / n)^2 / 2.
 uint32_t sides_for(float radius_m, Tolerance tolerance) {
   const float sides = std::ceil(pi * std::sqrt(radius_m / (2 * tolerance.side_m())));
   return static_cast<uint32_t>(std::clamp(sides, 3.0F, static_cast<float>(max_sides)));
 }
 
-Tube plan_tube(const Stem& stem, float min_radius_m, Tolerance tolerance) {
+Tube simplified(const Stem& stem, float min_radius_m, float tolerance_m) {
   const Tube rings = all_rings(stem, min_radius_m);
   Tube tube{rings.front()};
-  keep_rings(rings, tolerance.path_m(), tube);
+  keep_rings(rings, tolerance_m, tube);
+  return tube;
+}
+
+/// Adds a ring in the lower half of a tube, unless there is one within `spacing_m`.
+void add_ring_at(Tube& tube, float offset_m, float spacing_m) {
+  if (offset_m > (tube.front().offset_m + tube.back().offset_m) / 2) return;
+  const auto after = std::ranges::upper_bound(tube, offset_m, {}, &Ring::offset_m);
+  if (std::min(after->offset_m - offset_m, offset_m - after[-1].offset_m) < spacing_m) return;
+  tube.insert(after, ring_between(after[-1], *after, offset_m));
+}
+
+/// Swells a branch where it comes out of its parent, and narrows a branch's or a fork's open foot to hide it there.
+void add_collar(Tube& tube, const Stem& stem, const Stem& parent, const Ring& bearing, float flare) {
+  const float radius_m = tube.front().radius_m;
+  const auto heading_at = [](const Stem& of, float offset_m) {
+    return of.point_at(offset_m).frame * glm::vec3(0, 0, 1);
+  };
+  const float sine = glm::length(glm::cross(heading_at(stem, stem.start_m), heading_at(parent, stem.parent_offset_m)));
+  const float surface_m = bearing.radius_m / std::max(sine, 0.6F);
+  add_ring_at(tube, stem.start_m + 0.7F * surface_m, radius_m / 4);
+  if (stem.start_m == 0 && flare > 0) {
+    for (const float radii : {0.8F, 3.0F}) add_ring_at(tube, surface_m + radii * radius_m, radius_m / 2);
+    for (Ring& ring : tube) {
+      const float nearness = glm::clamp(1 - (ring.offset_m - surface_m) / (3 * radius_m), 0.0F, 1.0F);
+      const float swollen_m = ring.radius_m * (1 + flare * nearness * nearness * nearness);
+      ring.radius_m = std::max(std::min(swollen_m, 0.85F * bearing.radius_m), ring.radius_m);
+    }
+  }
+  const float inscribed = portable::cos_sin(180 / static_cast<float>(std::max(bearing.sides, 3U))).x;
+  const float room_m = 0.8F * bearing.radius_m * inscribed * (1 - parent.lobe_depth);
+  tube.front().radius_m = std::min(tube.front().radius_m, room_m);
+}
+
+/// Gives the rings their sides, and closes the tip.
+void finish_tube(Tube& tube, const Stem& stem, float min_radius_m, Tolerance tolerance) {
   for (Ring& ring : tube) ring.sides = sides_for(ring.radius_m, tolerance);
   const Ring end = tube.back();
   if (end.radius_m > min_radius_m + 2 * tolerance.side_m()) {
@@ -94,12 +128,12 @@ Tube plan_tube(const Stem& stem, float min_radius_m, Tolerance tolerance) {
     tube.push_back({end.centre + heading * (end.radius_m / 2), end.radius_m, end.offset_m + end.radius_m / 2});
   }
   tube.back().sides = 0;
-  return tube;
 }
 
 /// Nothing when the tubes would pass `max_triangles`.
-std::optional<std::vector<Tube>> plan_within(const Skeleton& skeleton, float min_radius_m, Tolerance tolerance,
-                                             size_t max_triangles) {
+std::optional<std::vector<Tube>> plan_within(const Skeleton& skeleton, const MeshSettings& settings,
+                                             Tolerance tolerance, size_t max_triangles) {
+  const float min_radius_m = settings.min_radius_m;
   std::vector<Tube> tubes(skeleton.stems.size());
   size_t triangles = 0;
   for (size_t index = 0; index < tubes.size(); ++index) {
@@ -110,16 +144,21 @@ std::optional<std::vector<Tube>> plan_within(const Skeleton& skeleton, float min
     const float area_m2 = std::max(stem.radius_at(stem.start_m), min_radius_m) * (stem.length_m - stem.start_m);
     if (!trunk && area_m2 < tolerance.least_area_m2()) continue;
 
-    Tube tube = plan_tube(stem, min_radius_m, tolerance);
+    Tube tube = simplified(stem, min_radius_m, tolerance.path_m());
     if (trunk) {
       // It goes on into the ground, so that no gap shows on a slope.
       const Ring foot = tube.front();
-      tube.insert(tube.begin(), {{0, -foot.radius_m / 2, 0}, foot.radius_m, -foot.radius_m / 2, foot.sides});
+      tube.insert(tube.begin(), {{0, -foot.radius_m / 2, 0}, foot.radius_m, -foot.radius_m / 2});
     } else {
       // The parent may have lost the bend that this stem grew from.
-      tube.front().centre = centre_at(parent, stem.parent_offset_m);
+      const Ring bearing = ring_at(parent, stem.parent_offset_m);
+      tube.front().centre = bearing.centre;
+      if (tube.front().radius_m > tolerance.least_collar_m()) {
+        add_collar(tube, stem, skeleton.stems[stem.parent], bearing, settings.branch_flare);
+      }
     }
-    for (size_t ring = 1; ring < tube.size(); ++ring) triangles += tube[ring - 1].sides + tube[ring].sides;
+    finish_tube(tube, stem, min_radius_m, tolerance);
+    triangles += count_triangles(tube);
     if (triangles > max_triangles) return std::nullopt;
     tubes[index] = std::move(tube);
   }
@@ -128,8 +167,29 @@ std::optional<std::vector<Tube>> plan_within(const Skeleton& skeleton, float min
 
 }  // namespace
 
-std::vector<Tube> plan_tubes(const Skeleton& skeleton, float min_radius_m, size_t max_triangles) {
-  const auto plan = [&](float slack_m) { return plan_within(skeleton, min_radius_m, {slack_m}, max_triangles); };
+Ring ring_at(const Tube& tube, float offset_m) {
+  const auto after = std::ranges::upper_bound(tube.begin() + 1, tube.end() - 1, offset_m, {}, &Ring::offset_m);
+  Ring ring = ring_between(after[-1], *after, offset_m);
+  ring.sides = std::min(after[-1].sides, after->sides);
+  return ring;
+}
+
+size_t count_triangles(const Tube& tube) {
+  size_t triangles = 0;
+  for (size_t ring = 1; ring < tube.size(); ++ring) triangles += tube[ring - 1].sides + tube[ring].sides;
+  return triangles;
+}
+
+Tube plan_thread(const Stem& stem, const Tube& parent, float min_radius_m, float tolerance_m) {
+  Tube thread = simplified(stem, min_radius_m, tolerance_m);
+  thread.front().centre = ring_at(parent, stem.parent_offset_m).centre;
+  for (Ring& ring : thread) ring.sides = 1;
+  thread.back().sides = 0;
+  return thread;
+}
+
+std::vector<Tube> plan_tubes(const Skeleton& skeleton, const MeshSettings& settings, size_t max_triangles) {
+  const auto plan = [&](float slack_m) { return plan_within(skeleton, settings, {slack_m}, max_triangles); };
   auto best = plan(0);
   if (best) return *std::move(best);
 

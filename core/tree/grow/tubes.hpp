@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/tree/grow/skeleton.hpp"
+#include "core/tree/species/looks.hpp"
 
 namespace forestlod {
 
@@ -10,7 +11,7 @@ struct Ring {
   glm::vec3 centre{0};
   float radius_m = 0;
   float offset_m = 0;
-  /// 0 for the point that closes a tube.
+  /// 0 for the point that closes a tube, and 1 on a *thread*: a flat strip, which can be a single triangle.
   uint32_t sides = 0;
 };
 
@@ -19,6 +20,14 @@ using Tube = std::vector<Ring>;
 
 /// A tube for each stem, as fine as `max_triangles` allows. Coarser tubes have fewer sides and rings, and the
 /// slightest stems are left out with all that they bear.
-std::vector<Tube> plan_tubes(const Skeleton& skeleton, float min_radius_m, size_t max_triangles);
+std::vector<Tube> plan_tubes(const Skeleton& skeleton, const MeshSettings& settings, size_t max_triangles);
+
+/// A thread that starts on the axis of `parent`, and stays within about `tolerance_m` of the stem.
+Tube plan_thread(const Stem& stem, const Tube& parent, float min_radius_m, float tolerance_m);
+
+/// The cross-section between two rings, with the sides of the coarser.
+Ring ring_at(const Tube& tube, float offset_m);
+
+size_t count_triangles(const Tube& tube);
 
 }  // namespace forestlod

@@ -32,6 +32,16 @@ void add_ring(Mesh& mesh, const Stem& stem, const Ring& ring, const Sweep& sweep
         {ring.centre, sweep.heading, {sweep.repeats / 2, sweep.v}, vertex.colour, vertex.joint});
   }
   const glm::vec3 quarter = glm::cross(sweep.heading, sweep.seam);
+  if (ring.sides == 1) {
+    for (const float side : {-1.0F, 1.0F}) {
+      mesh.vertices.push_back({ring.centre + quarter * (side * ring.radius_m),
+                               sweep.seam,
+                               {0.5F + side / 4, sweep.v},
+                               vertex.colour,
+                               vertex.joint});
+    }
+    return;
+  }
   const auto lobes = static_cast<float>(stem.lobes);
   const bool lobed = stem.lobes > 0 && ring.sides >= 2 * static_cast<uint32_t>(stem.lobes);
   for (uint32_t side = 0; side <= ring.sides; ++side) {

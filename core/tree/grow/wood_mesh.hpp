@@ -6,7 +6,8 @@
 
 namespace forestlod {
 
-/// Bark over the tubes. Each is closed but for its foot, which lies inside its parent. A vertex's joint is its stem.
+/// Bark over the tubes. Each but a thread is closed except at its foot, which lies inside its parent.
+/// A vertex's joint is its stem.
 Mesh mesh_wood(const Skeleton& skeleton, const std::vector<Tube>& tubes, const BarkLook& bark);
 
 }  // namespace forestlod

@@ -7,13 +7,23 @@
 
 namespace forestlod {
 
+struct Painting {
+  Image8 albedo;
+  /// As normal_map.hpp describes.
+  Image8 normal;
+};
+
 /// Tiles both ways, and is twice as tall as it is wide. The grain runs down the picture.
-Image8 paint_bark(const BarkLook& bark);
+Painting paint_bark(const BarkLook& bark);
 
-/// One blade or needle, coloured out to the picture's edges. Alpha holds the blade's outline.
-Image8 paint_leaf(const LeafLook& leaf);
+/// One blade, leaflet or needle, coloured out to the picture's edges: `leaf_model` gives the outline.
+Painting paint_leaf(const LeafLook& leaf);
 
-/// A cut-out spray of `leaves` leaves or bunches of needles, on a twig that starts at the middle of the bottom edge.
-Image8 paint_card(const LeafLook& leaf, const BarkLook& bark, int leaves);
+/// A cut-out spray of `leaves` modelled leaves that wear `leaf_albedo`, on a twig that starts at the middle of the
+/// bottom edge. A frond has a card to itself.
+Painting paint_card(const LeafLook& leaf, const Image8& leaf_albedo, const BarkLook& bark, int leaves);
+
+/// A card's width over its length. The square picture is stretched to fit.
+float card_width(const LeafLook& leaf);
 
 }  // namespace forestlod

@@ -3,13 +3,17 @@
 #include <glm/vec3.hpp>
 
 #include "core/base/params.hpp"
+#include "core/tree/seasons.hpp"
 
 // What the painter and the mesher make of a skeleton. looks.cpp describes each setting.
 
 namespace forestlod {
 
-enum class LeafStyle { lobed, round, needles };
-enum class BarkStyle { furrowed, smooth, plates };
+/// One leaf is a blade, but for `needles` (a brush), `spray` (a flat, forked shoot), `frond` (a palm's whole frond) and
+/// `pinnate` (nine leaflets on a stalk).
+enum class LeafStyle { lobed, round, needles, maple, small, bush, willow, spray, frond, pinnate };
+enum class BarkStyle { furrowed, smooth, plates, birch, scaly, palm };
+enum class CardForm { card, crossed, cluster, spray };
 
 struct LeafLook {
   LeafStyle style = LeafStyle::round;
@@ -19,6 +23,7 @@ struct LeafLook {
   glm::vec3 vein_colour_srgb{0.5F, 0.6F, 0.28F};
   float colour_var = 0.25F;
   float translucency = 0.35F;
+  Seasons seasons;
 
   Params params();
 };
@@ -39,9 +44,11 @@ struct BarkLook {
 struct MeshSettings {
   int game_triangles = 16'000;
   float game_wood_share = 0.45F;
+  CardForm card_form = CardForm::card;
   int card_leaves = 24;
   float card_area_scale = 1;
   float min_radius_m = 0.002F;
+  float branch_flare = 0.6F;
 
   Params params();
 };

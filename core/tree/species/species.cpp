@@ -132,7 +132,7 @@ Species read_species(const JsonNode& root) {
   if (const auto format = root.find("format"); format && format->integer({1, 1e6}) > file_format) {
     format->fail(fmt::format("this release reads species files up to format {}; use a later release", file_format));
   }
-  root.allow_keys({"format", "name", "preset", "controls", "crown", "leaf", "bark", "mesh", "recipe", "ops"});
+  root.allow_keys({"format", "name", "preset", "controls", "crown", "leaf", "bark", "mesh", "textures", "recipe", "ops"});
   Species species;
   if (const auto preset = root.find("preset")) {
     const auto names = preset_names();
@@ -142,6 +142,7 @@ Species read_species(const JsonNode& root) {
   for (const SpeciesSection& section : species_sections(species)) {
     if (const auto object = root.find(section.key)) read_params(*object, section.params);
   }
+  if (const auto textures = root.find("textures")) read_textures(*textures, species.textures);
   species.recipe = override_recipe(root, species.recipe);
   check_growth_limits(species, root);
   return species;
@@ -162,6 +163,7 @@ Json species_to_json(const Species& species) {
   Json root{{"format", file_format}, {"name", species.name}};
   for (const SpeciesSection& section : species_sections(bound)) root[section.key] = params_to_json(section.params);
   if (species.controls.height == 0) root["controls"].erase("height");
+  root["textures"] = textures_to_json(species.textures);
   root["recipe"] = names_of(species.recipe);
   for (Op& op : bound.recipe) {
     Json settings{{"kind", op_kinds[op.settings.index()]}};

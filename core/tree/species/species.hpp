@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/json.hpp"
+#include "core/tree/species/bound_textures.hpp"
 #include "core/tree/species/controls.hpp"
 #include "core/tree/species/looks.hpp"
 #include "core/tree/species/recipe.hpp"
@@ -24,6 +25,7 @@ struct Species {
   LeafLook leaf;
   BarkLook bark;
   MeshSettings mesh;
+  BoundTextures textures;
 };
 
 /// An object of a species file whose keys are all settings.
