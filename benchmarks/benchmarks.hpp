@@ -18,6 +18,9 @@ inline constexpr std::array<BenchmarkTree, 2> benchmark_trees{{{"small", "aspen"
 /// Each command as a process, with an empty cache. `scratch` takes their files.
 void register_command_benchmarks(const std::filesystem::path& scratch);
 
+/// A species' twelve prototypes, grown and then from the disk cache.
+void register_prototype_benchmarks(const std::filesystem::path& scratch);
+
 /// Each technique's build, and its frame from near and from far.
 void register_technique_benchmarks();
 

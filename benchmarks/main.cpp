@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
   const auto scratch =
       std::filesystem::temp_directory_path() / ("forestlod-benchmarks-" + std::to_string(std::random_device()()));
   forestlod::register_command_benchmarks(scratch);
+  forestlod::register_prototype_benchmarks(scratch);
   forestlod::register_technique_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   std::error_code ignored;

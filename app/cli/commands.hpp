@@ -12,6 +12,8 @@ int run(const Options& options, const Registry& registry);
 int compare(const Options& options, const Registry& registry);
 int render(const Options& options, const Registry& registry);
 int inspect(const Options& options, const Registry& registry);
+int grow(const Options& options, const Registry& registry);
+int schema(const Options& options, const Registry& registry);
 int diff(const Options& options, const Registry& registry);
 int techniques(const Options& options, const Registry& registry);
 int devices(const Options& options, const Registry& registry);

@@ -7,7 +7,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/experiment/devices.hpp"
 #include "core/experiment/false_colour.hpp"
 #include "core/experiment/fly.hpp"
@@ -42,18 +41,15 @@ int render(const Options& options, const Registry& registry) {
   if (traced && (show != Show::colour || !options.settings.empty())) {
     throw InputError("the reference has only colour and no settings; leave out --show and --set, or name a technique");
   }
-  if (lower_extension(options.out) != ".png") throw InputError(fmt::format("-o: {} must end in .png", options.out));
   const double along = JsonNode::from_argument(options.at, "--at").number({0, 1});
   Options of_technique = options;
   if (traced) of_technique.techniques.clear();
   const Experiment experiment = experiment_from(of_technique, registry);
-  require_writable(std::filesystem::path(options.out).parent_path(), "-o");
-  if (std::filesystem::is_directory(options.out))
-    throw InputError(fmt::format("-o: {} is a folder; name a file", options.out));
+  check_output_file(options, ".png");
   const Cache cache = open_cache();
   OpenGpu gpu(traced ? Gpu() : choose_gpu(list_gpus(), options.device), options.validate, cache);
 
-  const Scene scene = load_scene(experiment.scenes.front(), print_note);
+  const Scene scene = load_scene(experiment.scenes.front(), print_note, cache);
   const Flight flight{lay_path(experiment.paths.front(), scene, experiment.size_px, experiment.duration_s),
                       experiment.size_px};
   const int tick = flight.tick_at(along);

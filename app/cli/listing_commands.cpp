@@ -8,6 +8,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "core/experiment/devices.hpp"
+#include "core/experiment/file_schema.hpp"
 #include "core/scene/load_scene.hpp"
 
 namespace forestlod::cli {
@@ -57,32 +58,60 @@ std::string plain(const Json& value) {
   return value.is_number_float() ? fmt::format("{:.4g}", value.get<double>()) : value.dump();
 }
 
-Json describe(const TechniqueInfo& info) {
-  const std::unique_ptr<Technique> technique = info.make();
-  Json settings = Json::array();
-  for (const Param& param : technique->params()) {
-    settings.push_back(
+Json describe(const Params& params) {
+  Json all = Json::array();
+  for (const Param& param : params) {
+    all.push_back(
         {{"name", param.name}, {"default", param.value()}, {"values", param.allowed_values()}, {"help", param.help}});
   }
+  return all;
+}
+
+void print_params(const Params& params) {
+  for (const Param& param : params) {
+    fmt::println("  {} = {}  ({})\n      {}", param.name, plain(param.value()), param.allowed_values(), param.help);
+  }
+}
+
+Json describe(Species& species) {
+  // A height that is left alone is shown as the size that it would replace.
+  if (species.controls.height == 0) species.controls.height = species.crown.size_m;
+  const Json written = species_to_json(species);
+  return {{"crown_shape", written["crown"]["shape"]},
+          {"leaf_style", written["leaf"]["style"]},
+          {"bark_style", written["bark"]["style"]},
+          {"recipe", written["recipe"]},
+          {"controls", describe(control_params(species.controls))}};
+}
+
+Json describe(const TechniqueInfo& info) {
+  const std::unique_ptr<Technique> technique = info.make();
   const Json quality{{"setting", info.quality_setting}, {"sweep", info.quality_sweep}};
   return {{"name", info.name},
           {"summary", info.summary},
           {"api", name_of(technique->api(), api_names)},
           {"raster", name_of(technique->raster(), raster_names)},
           {"quality", info.quality_setting.empty() ? Json() : quality},
-          {"settings", settings}};
+          {"settings", describe(technique->params())}};
 }
 
 }  // namespace
 
 int inspect(const Options& options, const Registry& /*registry*/) {
-  const Json facts = describe(load_scene(scene_from(options), print_note));
+  SceneSpec spec = scene_from(options);
+  Json facts = describe(load_scene(spec, print_note, open_cache()));
+  Species* species = spec.trees.size() == 1 ? std::get_if<Species>(&spec.trees.front().source) : nullptr;
+  if (species != nullptr) facts.update(describe(*species));
   if (options.json) {
     fmt::println("{}", json_text(facts));
     return 0;
   }
-  for (const auto& [key, value] : facts.items()) {
-    fmt::println("{:<16}{}", key, key == "prototypes" ? std::to_string(value.size()) : plain(value));
+  facts.erase("controls");
+  if (facts.contains("prototypes")) facts["prototypes"] = facts["prototypes"].size();
+  for (const auto& [key, value] : facts.items()) fmt::println("{:<16}{}", key, plain(value));
+  if (species != nullptr) {
+    fmt::println("controls");
+    print_params(control_params(species->controls));
   }
   return 0;
 }
@@ -97,14 +126,19 @@ int techniques(const Options& options, const Registry& registry) {
   for (const TechniqueInfo& info : registry) {
     const std::unique_ptr<Technique> technique = info.make();
     fmt::println("{}: {}", info.name, info.summary);
-    for (const Param& param : technique->params()) {
-      fmt::println("  {} = {}  ({})\n      {}", param.name, plain(param.value()), param.allowed_values(), param.help);
-    }
+    print_params(technique->params());
     if (!info.quality_setting.empty()) {
       fmt::println("  --sweep runs {} at {}", info.quality_setting, fmt::join(info.quality_sweep, ", "));
     }
     fmt::println("");
   }
+  return 0;
+}
+
+int schema(const Options& options, const Registry& registry) {
+  const size_t kind =
+      JsonNode(options.input.empty() ? "any" : options.input, "KIND").choice("kind of file", file_kind_names);
+  fmt::println("{}", json_text(file_schema(static_cast<FileKind>(kind), registry)));
   return 0;
 }
 

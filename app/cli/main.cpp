@@ -19,6 +19,7 @@ class CommandLine {
     app_.set_version_flag("--version", fmt::format("forestlod {} ({})", version().number, version().commit));
     declare_experiments();
     declare_images();
+    declare_grow();
     declare_listings();
   }
 
@@ -45,6 +46,10 @@ class CommandLine {
   void add_input(CLI::App& app) {
     app.add_option("INPUT", options_.input, "A scene, model or species file, or a preset's name")->required();
     app.add_option("--trees", options_.trees, "How often to plant a single tree (1)")->type_name("N");
+    add_growth(app);
+  }
+
+  void add_growth(CLI::App& app) {
     app.add_option("--grade", options_.grade, "game (leaf cards) or film (modelled leaves)")->type_name("GRADE");
     app.add_option("--height", options_.height, "The tree's height in metres")->type_name("METRES");
     app.add_option("--seed", options_.seed, "Grows and plants other trees (1)")->type_name("N");
@@ -105,12 +110,26 @@ class CommandLine {
     diff_app.add_flag("--json", options_.json, "Prints JSON");
   }
 
+  void declare_grow() {
+    CLI::App& app = add("grow", grow, "Grows a tree and writes it as glTF");
+    app.add_option("SPECIES", options_.input, "A preset's name or a species file")->required();
+    add_growth(app);
+    app.add_option("--set", options_.settings, "Changes a control, or a value such as leaf.curl; can be repeated")
+        ->type_name("KEY=V")
+        ->allow_extra_args(false);
+    app.add_option("--bend", options_.bend, "How far leaf normals turn out of the crown, from 0 (the default) to 1")
+        ->type_name("SHARE");
+    app.add_option("-o,--out", options_.out, "The file to write")->type_name("GLB")->required();
+  }
+
   void declare_listings() {
     CLI::App& inspect_app = add("inspect", inspect, "Says what an input holds");
     add_input(inspect_app);
     inspect_app.add_flag("--json", options_.json, "Prints JSON");
     add("techniques", techniques, "Lists the techniques and their settings")
         .add_flag("--json", options_.json, "Prints JSON");
+    add("schema", schema, "Prints a JSON Schema for editors")
+        .add_option("KIND", options_.input, "any (the default), species, scene, path or experiment");
     add("devices", devices, "Lists the GPUs and software drivers");
   }
 

@@ -61,6 +61,14 @@ std::vector<Series> series_from(const Options& options, const Registry& registry
 
 }  // namespace
 
+void check_output_file(const Options& options, std::string_view extension) {
+  if (lower_extension(options.out) != extension)
+    throw InputError(fmt::format("-o: {} must end in {}", options.out, extension));
+  if (std::filesystem::is_directory(options.out))
+    throw InputError(fmt::format("-o: {} is a folder; name a file", options.out));
+  require_writable(std::filesystem::path(options.out).parent_path(), "-o");
+}
+
 Cache open_cache() {
   require_writable(cache_folder(), "the cache, which FORESTLOD_CACHE moves");
   return Cache(cache_folder());

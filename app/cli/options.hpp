@@ -27,11 +27,15 @@ struct Options {
   Text frames;
   Text repeats;
   std::string at = "0";
+  std::string bend = "0";
   std::string show = "colour";
   bool sweep = false;
   bool validate = false;
   bool json = false;
 };
+
+/// Throws InputError unless -o names a file with this extension that can be written.
+void check_output_file(const Options& options, std::string_view extension);
 
 /// The user's cache, checked.
 Cache open_cache();

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/base/schema.hpp"
 #include "core/base/text.hpp"
 
 namespace forestlod {
 namespace {
 
+constexpr size_t max_listed = 100;
 constexpr size_t max_variants = 256;
 
 /// "a=1 b=x" for the `keys` of `settings`.
@@ -139,10 +141,10 @@ Experiment read_experiment(const std::filesystem::path& file, const Registry& re
   Experiment experiment{file.stem().string()};
   read_params(root, schedule_params(experiment), {"name", "scenes", "paths", "size", "frames", "techniques"});
   if (const auto name = root.find("name")) experiment.name = name->string();
-  for (const JsonNode& node : root.at("scenes").items(1, 100)) experiment.scenes.push_back(read_input(node));
+  for (const JsonNode& node : root.at("scenes").items(1, max_listed)) experiment.scenes.push_back(read_input(node));
   if (const auto paths = root.find("paths")) {
     experiment.paths.clear();
-    for (const JsonNode& node : paths->items(1, 100)) experiment.paths.push_back(read_path(node));
+    for (const JsonNode& node : paths->items(1, max_listed)) experiment.paths.push_back(read_path(node));
   }
   if (const auto size = root.find("size")) {
     const std::vector<JsonNode> sides = size->items(2, 2);
@@ -150,7 +152,8 @@ Experiment read_experiment(const std::filesystem::path& file, const Registry& re
   }
   if (const auto frames = root.find("frames")) experiment.frames = read_frames(*frames);
   if (const auto techniques = root.find("techniques")) {
-    for (const JsonNode& node : techniques->items(1, 100)) experiment.series.push_back(read_series(node, registry));
+    for (const JsonNode& node : techniques->items(1, max_listed))
+      experiment.series.push_back(read_series(node, registry));
   } else {
     for (const TechniqueInfo& technique : registry) experiment.series.push_back(make_series(technique, {}, {}, false));
   }
@@ -158,6 +161,30 @@ Experiment read_experiment(const std::filesystem::path& file, const Registry& re
   number_repeats(experiment.paths);
   number_repeats(experiment.series);
   return experiment;
+}
+
+Json experiment_schema(const Registry& registry) {
+  using namespace schema;
+  Json entries = Json::array();
+  for (const TechniqueInfo& info : registry) {
+    const std::unique_ptr<Technique> technique = info.make();
+    Json lists = Json::object();
+    for (const Param& param : technique->params()) lists[param.name] = list(of(param), 1, max_variants);
+    const Json name{{"const", info.name}, {"description", info.summary}};
+    const Json sweep = any_of({{{"const", "quality"}}, object({}, lists)});
+    entries.push_back(name);
+    entries.push_back(object({}, {{"name", name}, {"set", object(technique->params())}, {"sweep", sweep}}, {"name"}));
+  }
+  Experiment defaults;
+  return object(
+      schedule_params(defaults),
+      {{"name", text("The report's title")},
+       {"scenes", list(any_of({text("A scene, model or species file, or a preset"), ref("scene")}), 1, max_listed)},
+       {"paths", list(any_of({{{"enum", path_shape_names}}, text("A keyframe file"), ref("path")}), 1, max_listed)},
+       {"size", list(integer(image_side_range_px, "Pixels"), 2, 2)},
+       {"frames", any_of({integer(frame_count_range, "How many ticks are measured"), {{"const", "all"}}})},
+       {"techniques", list({{"anyOf", entries}}, 1, max_listed)}},
+      {"scenes"});
 }
 
 Json experiment_to_json(const Experiment& experiment) {

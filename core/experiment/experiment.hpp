@@ -68,4 +68,6 @@ Experiment read_experiment(const std::filesystem::path& file, const Registry& re
 /// With every default, scene and species written out. It is a valid experiment file.
 Json experiment_to_json(const Experiment& experiment);
 
+Json experiment_schema(const Registry& registry);
+
 }  // namespace forestlod

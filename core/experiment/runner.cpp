@@ -185,9 +185,10 @@ FinishedExperiment run_experiment(Experiment experiment, const Registry& registr
 
   // Every scene loads before anything is measured, so that a bad model stops the experiment at once.
   std::vector<Scene> scenes;
+  PrototypeCache prototypes(options.cache);
   results.identity = digest_of(version().source_digest, options.gpu, options.validate);
   for (const SceneSpec& spec : experiment.scenes) {
-    const Scene& scene = scenes.emplace_back(load_scene(spec, note));
+    const Scene& scene = scenes.emplace_back(load_scene(spec, note, prototypes));
     results.identity = digest_of(results.identity, scene.digest());
     if (options.spare_software_driver && options.gpu.info().software)
       leave_out_full_if_too_slow(experiment, scene, note);

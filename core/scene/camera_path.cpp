@@ -5,12 +5,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/files.hpp"
-#include "core/base/params.hpp"
+#include "core/base/schema.hpp"
 #include "core/scene/scene.hpp"
 
 namespace forestlod {
 namespace {
 
+constexpr size_t max_keyframes = 100'000;
 constexpr float last_dolly_height_px = 16;
 
 /// The camera at a share of the way along.
@@ -146,7 +147,7 @@ PathSpec read_keyframes(const JsonNode& root, std::string name) {
   root.allow_keys({"name", "keyframes"});
   if (const auto given = root.find("name")) name = given->string();
   std::vector<Keyframe> keyframes;
-  for (const JsonNode& node : root.at("keyframes").items(1, 100'000)) {
+  for (const JsonNode& node : root.at("keyframes").items(1, max_keyframes)) {
     Keyframe key;
     read_params(node, keyframe_params(key));
     for (const char* needed : {"time_s", "eye", "target"}) node.at(needed);
@@ -169,6 +170,14 @@ PathSpec read_path(const JsonNode& node) {
   }
   const std::filesystem::path file = node.existing_file();
   return read_keyframes(JsonNode::read(file), file.stem().string());
+}
+
+Json path_schema() {
+  using namespace schema;
+  Keyframe key;
+  const Json keyframe = object(keyframe_params(key), Json::object(), {"time_s", "eye", "target"});
+  return object({}, {{"name", text("What results call it")}, {"keyframes", list(keyframe, 1, max_keyframes)}},
+                {"keyframes"});
 }
 
 Json path_to_json(const PathSpec& spec) {

@@ -31,6 +31,7 @@ struct PathSpec {
 /// `node` is a shape's name, a keyframe file's path, or what such a file holds.
 PathSpec read_path(const JsonNode& node);
 Json path_to_json(const PathSpec& spec);
+Json path_schema();
 
 /// A camera for each tick, both ends included. A shape fits itself to the scene and lasts `duration_s`;
 /// keyframes last until their last time.

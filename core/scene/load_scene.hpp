@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "core/scene/scene_spec.hpp"
+#include "core/scene/prototype_cache.hpp"
 
 namespace forestlod {
 
@@ -11,6 +11,7 @@ namespace forestlod {
 using NoteSink = std::function<void(std::string_view note)>;
 
 /// Grows or imports the trees, and plants them.
-Scene load_scene(const SceneSpec& spec, const NoteSink& note);
+Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& prototypes);
+Scene load_scene(const SceneSpec& spec, const NoteSink& note, const Cache& disk = {});
 
 }  // namespace forestlod

@@ -5,11 +5,14 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/files.hpp"
-#include "core/base/params.hpp"
+#include "core/base/schema.hpp"
 #include "core/tree/import/import.hpp"
 
 namespace forestlod {
 namespace {
+
+constexpr Range size_range_m{1, 20'000};
+constexpr size_t max_entries = 256;
 
 Params environment_params(Environment& environment) {
   return {{"sun_azimuth_deg", &environment.sun_azimuth_deg, {-360, 360}, "The sun's bearing, clockwise from -Z"},
@@ -63,11 +66,11 @@ SceneSpec read_scene(const JsonNode& root, std::string name) {
   if (const auto node = root.find("seed")) scene.seed = node->integer(seed_range);
   if (const auto terrain = root.find("terrain")) {
     terrain->allow_keys({"size_m"});
-    if (const auto size = terrain->find("size_m")) scene.size_m = static_cast<float>(size->number({1, 20'000}));
+    if (const auto size = terrain->find("size_m")) scene.size_m = static_cast<float>(size->number(size_range_m));
   }
   if (const auto node = root.find("environment")) read_params(*node, environment_params(scene.environment));
   double total = 0;
-  for (const JsonNode& node : root.at("trees").items(1, 256)) {
+  for (const JsonNode& node : root.at("trees").items(1, max_entries)) {
     total += scene.trees.emplace_back(read_tree(node)).count;
   }
   if (total > tree_count_range.high) {
@@ -106,6 +109,25 @@ SceneSpec read_input(const JsonNode& input) {
   const JsonNode root = JsonNode::read(file);
   if (root.find("scenes")) root.fail("this is an experiment; give it to the command `run`");
   return looks_like_scene(root) ? read_scene(root, file.stem().string()) : lone_tree(read_species(root));
+}
+
+Json scene_schema() {
+  using namespace schema;
+  const Json height = number(tree_height_range_m, "Scales each prototype to this height");
+  const Json species = any_of({{{"enum", preset_names()}}, text("A species file"), ref("species")});
+  TreeSpec grown{Species()};
+  TreeSpec imported;
+  Environment environment;
+  const Json entry =
+      any_of({object(tree_params(grown), {{"species", species}, {"height_m", height}}, {"species"}),
+              object(tree_params(imported), {{"model", text("A model file")}, {"height_m", height}}, {"model"})});
+  return object({},
+                {{"name", text("What results call it")},
+                 {"seed", integer(seed_range, "Decides the trees' shapes and places")},
+                 {"terrain", object({}, {{"size_m", number(size_range_m, "The edge of the planted square")}})},
+                 {"environment", object(environment_params(environment))},
+                 {"trees", list(entry, 1, max_entries)}},
+                {"trees"});
 }
 
 Json scene_to_json(const SceneSpec& spec) {

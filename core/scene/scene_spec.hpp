@@ -40,4 +40,6 @@ SceneSpec read_input(const JsonNode& input);
 /// The same form as a scene file, with every default and each species written out.
 Json scene_to_json(const SceneSpec& spec);
 
+Json scene_schema();
+
 }  // namespace forestlod

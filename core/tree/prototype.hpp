@@ -8,6 +8,7 @@
 
 #include "core/base/math.hpp"
 #include "core/image/image.hpp"
+#include "core/tree/level_budgets.hpp"
 #include "core/tree/seasons.hpp"
 
 // Tree space: metres, Y up, the origin on the ground at the foot of the trunk.
@@ -84,10 +85,11 @@ struct Prototype {
   /// Stems at each level, trunk first. Empty unless the tree was grown.
   std::vector<uint32_t> stems;
   Seasons seasons;
+  LevelBudgets lods;
 
   static void fields(auto& self, auto& visit) {
     visit(self.name, self.materials, self.wood, self.base_leaves, self.leaves, self.joints, self.translucency,
-          self.stems, self.seasons);
+          self.stems, self.seasons, self.lods);
   }
 };
 

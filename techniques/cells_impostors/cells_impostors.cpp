@@ -69,7 +69,7 @@ class CellsImpostors final : public Technique, public gl::Uploadable {
     size_t next = ends_m.size() - 1 - reductions.size();
     const auto level_of = [&](std::span<const Mesh> meshes) {
       return gl::Level{gl::material_parts(stand.prototype, meshes),
-                       px_per_m_at(ends_m[next++] * lod_scale_, stand.bounds)};
+                       px_per_m_at(ends_m[next++] * lod_scale_ * stand.prototype.lods.distance_scale, stand.bounds)};
     };
     gl::LevelChain chain{level_of(source)};
     for (const MeshLevel& reduction : reductions) {

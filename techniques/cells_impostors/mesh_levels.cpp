@@ -32,14 +32,21 @@ float px_per_m_at(float distance_m, const TreeBounds& bounds) {
   return Camera{.fov_deg = 40}.focal_px(1080) / distance_m * reference_tree_size_m / size_m(bounds);
 }
 
+std::array<size_t, 3> budgets_of(const Prototype& prototype) {
+  const LevelBudgets& lods = prototype.lods;
+  return {16'000, static_cast<size_t>(lods.middle_triangles),
+          static_cast<size_t>(std::min(lods.far_triangles, lods.middle_triangles))};
+}
+
 std::vector<MeshLevel> reduce_tree(const Stand& stand) {
+  const std::array<size_t, 3> level_triangles = budgets_of(stand.prototype);
   const size_t triangles = count_triangles(stand.prototype);
   // A first level that saved less than half would not repay its textures.
   size_t first = triangles > 2 * level_triangles[0] ? 0 : 1;
   while (first < level_triangles.size() && triangles <= level_triangles[first]) ++first;
   std::vector<MeshLevel> levels(level_triangles.size() - first);
   parallel_for(levels.size(), [&](size_t index) {
-    const float end_m = default_distances_m[static_cast<int>(first + index)];
+    const float end_m = default_distances_m[static_cast<int>(first + index)] * stand.prototype.lods.distance_scale;
     levels[index] = reduce_to(stand, level_triangles[first + index], px_per_m_at(end_m, stand.bounds));
   });
   return levels;

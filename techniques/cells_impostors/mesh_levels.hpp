@@ -7,7 +7,6 @@
 
 namespace forestlod::cells_impostors {
 
-inline constexpr std::array<size_t, 3> level_triangles{16'000, 5'000, 1'600};
 inline constexpr glm::vec3 default_distances_m{35, 70, 150};
 
 /// The pixels that a metre of a tree covers where it is as large on screen as a 15 m tree is at `distance_m`, seen with
@@ -24,7 +23,10 @@ struct MeshLevel {
   static void fields(auto& self, auto& visit) { visit(self.meshes, self.cards); }
 };
 
-/// A level for each of the last budgets of `level_triangles`: those that the tree's own mesh cannot stand in for.
+/// The most triangles in each of the three mesh levels.
+std::array<size_t, 3> budgets_of(const Prototype& prototype);
+
+/// A level for each of the last budgets: those that the tree's own mesh cannot stand in for.
 std::vector<MeshLevel> reduce_tree(const Stand& stand);
 
 }  // namespace forestlod::cells_impostors

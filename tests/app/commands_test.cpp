@@ -185,9 +185,22 @@ TEST_F(Commands, ListingsDescribeWhatThereIs) {
   const Json tree = Json::parse(forestlod({"inspect", "pine", "--height", "10", "--json"}).out);
   EXPECT_NEAR(tree.at("height_m"), 10, 1e-3);
   EXPECT_EQ(tree.at("stems").at(0), 1);
+  EXPECT_EQ(tree.at("controls").size(), 7);
+  EXPECT_EQ(Json::parse(forestlod({"schema", "scene"}).out).at("definitions").at("scene").at("required").at(0),
+            "trees");
   EXPECT_EQ(Json::parse(forestlod({"inspect", "pine", "--trees", "30", "--json"}).out).at("trees"), 30);
   EXPECT_EQ(Json::parse(forestlod({"techniques", "--json"}).out).at(0).at("settings").at(0).at("default"), "gl");
   EXPECT_THAT(forestlod({"devices"}).out, HasSubstr("the default"));
+}
+
+TEST_F(Commands, GrowWritesATreeThatImportsAgain) {
+  ASSERT_EQ(forestlod({"grow", "aspen", "--set", "mesh.game_triangles=900", "--set", "height=4", "-o", "a.glb"}).status,
+            0);
+  const Json model = Json::parse(forestlod({"inspect", "a.glb", "--json"}).out);
+  EXPECT_NEAR(model.at("triangles"), 850, 50);
+  EXPECT_NEAR(model.at("height_m"), 4, 1.5);
+  EXPECT_THAT(forestlod({"grow", "aspen", "--set", "gnarl=9", "-o", "b.glb"}).err, HasSubstr("a number from 0 to 4"));
+  EXPECT_THAT(forestlod({"grow", "a.glb", "-o", "b.glb"}).err, HasSubstr("takes one species"));
 }
 
 using SlowCommands = Commands;

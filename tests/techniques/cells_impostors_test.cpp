@@ -57,6 +57,17 @@ void expect_budgets_met(const Scene& scene, std::vector<size_t> budgets) {
   }
 }
 
+TEST(CellsImpostors, ASpeciesSetsItsOwnBudgetsAndDistances) {
+  const Scene scene = scene_from_json(
+      R"({"trees": [{"species": {"preset": "aspen", "lods": {"far_triangles": 300, "distance_scale": 8}}}]})");
+  // At 25 pixels the preset is an impostor. With these distances it is in its last mesh level, from 40 down to 19.
+  const View view{camera_for_height(scene, 25, {64, 64}), {64, 64}};
+  const uint64_t triangles =
+      Rig(scene, "cells_impostors", R"({"depth_prepass": false})").show(view, Capture::counts).triangles;
+  EXPECT_LE(triangles, 300);
+  EXPECT_GT(triangles, 200);
+}
+
 TEST(CellsImpostors, LevelsMeetTheirBudgets) {
   expect_budgets_met(aspen(), {5000, 1600});
   expect_budgets_met(wall(), {1600});

@@ -88,7 +88,8 @@ Prototype grow_tree(const Species& species, Grade grade, uint64_t seed, const Tr
                  .joints = joints_of(skeleton),
                  .translucency = species.leaf.translucency,
                  .stems = skeleton.stems_per_level(),
-                 .seasons = species.leaf.seasons};
+                 .seasons = species.leaf.seasons,
+                 .lods = species.lods};
   std::vector<Tube> tubes = plan_tubes(skeleton, species.mesh, wood_budget(skeleton, species.mesh, grade));
   if (!skeleton.leaves.empty()) {
     tree.materials.push_back(materials.leaves);

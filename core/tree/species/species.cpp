@@ -95,7 +95,8 @@ std::vector<SpeciesSection> species_sections(Species& species) {
           {"crown", species.crown.params()},
           {"leaf", species.leaf.params()},
           {"bark", species.bark.params()},
-          {"mesh", species.mesh.params()}};
+          {"mesh", species.mesh.params()},
+          {"lods", species.lods.params()}};
 }
 
 void check_growth_limits(const Species& species, const JsonNode& place) {
@@ -132,7 +133,8 @@ Species read_species(const JsonNode& root) {
   if (const auto format = root.find("format"); format && format->integer({1, 1e6}) > file_format) {
     format->fail(fmt::format("this release reads species files up to format {}; use a later release", file_format));
   }
-  root.allow_keys({"format", "name", "preset", "controls", "crown", "leaf", "bark", "mesh", "textures", "recipe", "ops"});
+  root.allow_keys(
+      {"format", "name", "preset", "controls", "crown", "leaf", "bark", "mesh", "lods", "textures", "recipe", "ops"});
   Species species;
   if (const auto preset = root.find("preset")) {
     const auto names = preset_names();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/json.hpp"
+#include "core/tree/level_budgets.hpp"
 #include "core/tree/species/bound_textures.hpp"
 #include "core/tree/species/controls.hpp"
 #include "core/tree/species/looks.hpp"
@@ -25,6 +26,7 @@ struct Species {
   LeafLook leaf;
   BarkLook bark;
   MeshSettings mesh;
+  LevelBudgets lods;
   BoundTextures textures;
 };
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "core/tree/prototype.hpp"
+
+namespace forestlod {
+
+/// A binary glTF of `meshes`, a node each, with the `materials` that they name and their textures inside it.
+/// Throws InputError when it would pass the format's 4 GiB.
+std::string encode_glb(std::string_view name, std::span<const Mesh> meshes, std::span<const Material> materials);
+
+/// Turns the leaves' normals a `share` of the way out of `crown`, as the shared shader does when it draws.
+void bend_leaf_normals(std::span<Mesh> meshes, std::span<const Material> materials, const Box& crown, float share);
+
+}  // namespace forestlod

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+namespace forestlod {
+
+struct Param;
+
+/// What a species asks of a chain of mesh levels. A technique with no such chain ignores it.
+struct LevelBudgets {
+  int middle_triangles = 5'000;
+  int far_triangles = 1'600;
+  float distance_scale = 1;
+
+  std::vector<Param> params();
+};
+
+}  // namespace forestlod

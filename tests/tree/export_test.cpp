@@ -1,0 +1,78 @@
+#include <gtest/gtest.h>
+
+#include "core/base/system.hpp"
+#include "core/image/flip.hpp"
+#include "core/tree/export_gltf.hpp"
+#include "core/tree/grow/grow.hpp"
+#include "core/tree/import/import.hpp"
+#include "core/tree/import/pieces.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/rig.hpp"
+
+namespace forestlod {
+namespace {
+
+size_t leaf_triangles(const Prototype& tree) { return count_triangles(tree) - count_triangles(tree.wood); }
+
+std::filesystem::path write_glb(const Prototype& tree, const TempFolder& folder) {
+  return folder.write("tree.glb", encode_glb(tree.name, expand_tree(tree), tree.materials));
+}
+
+Prototype expect_the_same_leaves(const Prototype& tree, const std::filesystem::path& file) {
+  Prototype again = import_tree(file, {}).prototype;
+  EXPECT_EQ(leaf_triangles(again), leaf_triangles(tree));
+  EXPECT_EQ(count_triangles(again.wood), count_triangles(tree.wood));
+  if (std::ranges::all_of(tree.base_leaves, [](const Mesh& leaf) { return find_pieces(leaf).size() == 1; })) {
+    EXPECT_EQ(again.leaves.size(), tree.leaves.size());
+  }
+  return again;
+}
+
+TEST(Export, AnExportedTreeImportsWithTheSameLeavesAndLooks) {
+  const TempFolder folder;
+  const Scene grown = scene_of_one(grow_tree(load_preset("aspen"), Grade::game, 1));
+  const Prototype& tree = grown.stands[0].prototype;
+  Scene imported = scene_of_one(expect_the_same_leaves(tree, write_glb(tree, folder)));
+  // The importer puts the lowest wood on the ground.
+  imported.stands[0].trees[0].position = grown.stands[0].bounds.box.low - imported.stands[0].bounds.box.low;
+  const View view{camera_for_height(grown, 150, {160, 160}), {160, 160}};
+  EXPECT_LT(mean_flip(Reference(grown, {}).frame(view).picture, Reference(imported, {}).frame(view).picture), 0.005);
+}
+
+TEST(Export, BendingTurnsLeafNormalsOutOfTheCrown) {
+  const Prototype tree = square_leaves({{5, 0, 0}, {-5, 0, 0}}, 0.01F);
+  std::vector<Mesh> meshes = expand_tree(tree);
+  bend_leaf_normals(meshes, tree.materials, {glm::vec3(-5), glm::vec3(5)}, 0.5F);
+  EXPECT_NEAR(meshes[0].vertices.front().normal.x, std::sqrt(0.5), 0.01);
+  EXPECT_NEAR(meshes[0].vertices.back().normal.x, -std::sqrt(0.5), 0.01);
+}
+
+/// Khronos's validator is npm's gltf-validator, which `./run-tests --full` installs where there is npm.
+class SlowExport : public testing::TestWithParam<std::tuple<std::string_view, Grade>> {};
+
+TEST_P(SlowExport, ImportsAgainAndPassesKhronossValidator) {
+  const TempFolder folder;
+  const Prototype tree = grow_tree(load_preset(std::get<0>(GetParam())), std::get<1>(GetParam()), 1);
+  const std::filesystem::path file = write_glb(tree, folder);
+  expect_the_same_leaves(tree, file);
+
+  const std::filesystem::path validator = this_executable().parent_path() / "../node_modules/gltf-validator";
+  if (!exists(validator)) GTEST_SKIP() << "gltf-validator is not installed";
+  const std::string script = R"(
+      require(process.argv[1]).validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[2]))).then(({issues}) =>
+        console.log(issues.numErrors + ' errors', ...issues.messages.filter(m => m.severity == 0).slice(0, 3))))";
+  std::string report;
+  run_process({"/usr/bin/env", "node", "-e", script, validator.string(), file.string()},
+              [&](std::string_view line) { report += line; });
+  EXPECT_EQ(report, "0 errors\n");
+}
+
+INSTANTIATE_TEST_SUITE_P(Presets, SlowExport,
+                         testing::Combine(testing::ValuesIn(preset_names()), testing::Values(Grade::game, Grade::film)),
+                         [](const auto& test) {
+                           return std::string(std::get<0>(test.param)) + "_" +
+                                  std::string(name_of(std::get<1>(test.param), grade_names));
+                         });
+
+}  // namespace
+}  // namespace forestlod
