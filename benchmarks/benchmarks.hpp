@@ -24,4 +24,7 @@ void register_prototype_benchmarks(const std::filesystem::path& scratch);
 /// Each technique's build, and its frame from near and from far.
 void register_technique_benchmarks();
 
+/// Painting each preset, and growing and meshing it, in both grades.
+void register_tree_benchmarks();
+
 }  // namespace forestlod

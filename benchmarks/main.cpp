@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
   forestlod::register_command_benchmarks(scratch);
   forestlod::register_prototype_benchmarks(scratch);
   forestlod::register_technique_benchmarks();
+  forestlod::register_tree_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   std::error_code ignored;
   remove_all(scratch, ignored);

@@ -1,7 +1,6 @@
 #include "core/tree/grow/cards.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace forestlod {
 namespace {
@@ -27,29 +26,29 @@ class CardPlacer {
     const size_t most = std::min(skeleton_.leaves.size(), budget_.triangles / budget_.triangles_per_card);
     const size_t expected = pick(size_for_m(most)).size();
     remove_threads_after(0);
-    std::vector<Pick> picks = pick(size_for_m(expected));
+    const float size_m = size_for_m(expected);
+    std::vector<Pick> picks = pick(size_m);
     std::ranges::sort(picks, {}, &Pick::leaf);
 
-    float squared_lengths_m2 = 0;
-    for (const Pick& pick : picks) squared_lengths_m2 += square(skeleton_.leaves[pick.leaf].length_m);
     std::vector<LeafSite> cards;
     cards.reserve(picks.size());
+    float squared_lengths_m2 = 0;
     for (const Pick& pick : picks) {
       LeafSite& card = cards.emplace_back(skeleton_.leaves[pick.leaf]);
       card.position = ring_at(tubes_[pick.anchor.stem], pick.anchor.offset_m).centre;
-      if (budget_.single_leaf) {
-        card.length_m *= std::sqrt(budget_.squared_lengths_m2 / squared_lengths_m2);
-      } else {
-        card.length_m = size_for_m(picks.size());
+      if (!budget_.single_leaf) {
+        // A card that is much longer than its twig would blur the crown's outline.
+        const Stem& twig = skeleton_.stems[card.stem];
+        card.length_m = std::clamp(twig.length_m - twig.start_m + card.length_m, 0.6F * size_m, size_m);
         card.frame = along_twig(card, pick.anchor);
       }
+      squared_lengths_m2 += card.length_m * card.length_m;
     }
+    for (LeafSite& card : cards) card.length_m *= std::sqrt(budget_.squared_lengths_m2 / squared_lengths_m2);
     return cards;
   }
 
  private:
-  static float square(float value) { return value * value; }
-
   float size_for_m(size_t cards) const {
     return std::sqrt(budget_.squared_lengths_m2 / static_cast<float>(std::max<size_t>(cards, 1)));
   }
@@ -80,10 +79,13 @@ class CardPlacer {
   /// Steps through the leaves by the golden ratio, which is even wherever the budget stops it.
   std::vector<Pick> pick(float size_m) {
     const size_t leaves = skeleton_.leaves.size();
-    auto stride = static_cast<size_t>(static_cast<double>(leaves) / std::numbers::phi);
-    while (std::gcd(stride, leaves) != 1) ++stride;
+    std::vector<bool> taken(leaves);
     std::vector<Pick> picks;
-    for (size_t spent = 0, leaf = 0; picks.size() < leaves; leaf = (leaf + stride) % leaves) {
+    size_t spent = 0;
+    for (double share = 0.5; picks.size() < leaves; share = glm::fract(share + std::numbers::phi)) {
+      const auto leaf = static_cast<size_t>(share * static_cast<double>(leaves));
+      if (taken[leaf]) continue;
+      taken[leaf] = true;
       const size_t threads = threads_.size();
       const Anchor anchor = anchor_of(skeleton_.leaves[leaf], size_m);
       spent += budget_.triangles_per_card + add_threads(anchor.stem, size_m);

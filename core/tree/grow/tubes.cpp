@@ -11,7 +11,6 @@ namespace forestlod {
 namespace {
 
 constexpr float finest_side_error_m = 0.0015F;
-constexpr uint32_t max_sides = 40;
 
 /// How far tubes may stray from the skeleton. A `slack_m` of 0 keeps every stem and every ring.
 struct Tolerance {

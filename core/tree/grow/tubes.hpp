@@ -7,6 +7,8 @@
 
 namespace forestlod {
 
+inline constexpr uint32_t max_sides = 40;
+
 struct Ring {
   glm::vec3 centre{0};
   float radius_m = 0;

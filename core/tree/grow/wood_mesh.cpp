@@ -1,5 +1,7 @@
 #include "core/tree/grow/wood_mesh.hpp"
 
+#include <array>
+
 #include "core/image/colour.hpp"
 #include "core/tree/portable_math.hpp"
 
@@ -11,6 +13,20 @@ Rgba8 bark_tint(const BarkLook& bark, const Ring& ring) {
   const float thickness = glm::smoothstep(0.0F, bark.twig_radius_m, ring.radius_m);
   const glm::vec3 thick_tint = glm::mix(bark.foot_tint, glm::vec3(1), above_foot);
   return encode_unorm({glm::mix(bark.twig_tint, thick_tint, thickness), 1});
+}
+
+/// The cosine and the sine at each corner of a ring.
+const std::vector<glm::vec2>& circle_of(uint32_t sides) {
+  static const auto circles = [] {
+    std::array<std::vector<glm::vec2>, max_sides + 1> all;
+    for (uint32_t count = 1; count <= max_sides; ++count) {
+      for (uint32_t side = 0; side <= count; ++side) {
+        all[count].push_back(portable::cos_sin(360 * static_cast<float>(side % count) / static_cast<float>(count)));
+      }
+    }
+    return all;
+  }();
+  return circles[sides];
 }
 
 /// A ring's orientation and place in the texture, carried up its tube.
@@ -44,10 +60,11 @@ void add_ring(Mesh& mesh, const Stem& stem, const Ring& ring, const Sweep& sweep
   }
   const auto lobes = static_cast<float>(stem.lobes);
   const bool lobed = stem.lobes > 0 && ring.sides >= 2 * static_cast<uint32_t>(stem.lobes);
+  const std::vector<glm::vec2>& corners = circle_of(ring.sides);
   for (uint32_t side = 0; side <= ring.sides; ++side) {
-    const float angle_deg = 360 * static_cast<float>(side % ring.sides) / static_cast<float>(ring.sides);
-    const glm::vec2 circle = portable::cos_sin(angle_deg);
-    const glm::vec2 lobe = lobed ? portable::cos_sin(lobes * angle_deg) * stem.lobe_depth : glm::vec2(0);
+    const glm::vec2 circle = corners[side];
+    const glm::vec2 lobe =
+        lobed ? corners[side * static_cast<uint32_t>(stem.lobes) % ring.sides] * stem.lobe_depth : glm::vec2(0);
     const glm::vec3 out = sweep.seam * circle.x + quarter * circle.y;
     const glm::vec3 around = quarter * circle.x - sweep.seam * circle.y;
     vertex.position = ring.centre + out * (ring.radius_m * (1 + lobe.y));

@@ -3,6 +3,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/image/colour.hpp"
 #include "core/tree/paint/leaf_model.hpp"
 #include "core/tree/paint/leaf_outline.hpp"
 #include "core/tree/paint/normal_map.hpp"
@@ -128,7 +129,7 @@ Habit habit_of(LeafStyle style) {
     case LeafStyle::needles:
       return {1.9F, 26};
     case LeafStyle::spray:
-      return {1.5F, 38};
+      return {1.6F, 38};
     case LeafStyle::willow:
       return {1.5F, 28};
     case LeafStyle::bush:

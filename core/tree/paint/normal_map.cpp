@@ -14,7 +14,7 @@ struct Neighbours {
   float span;
 };
 
-Neighbours neighbours_of(int index, int size, Wrap wrap) {
+inline Neighbours neighbours_of(int index, int size, Wrap wrap) {
   if (wrap == Wrap::repeat) return {index == 0 ? size - 1 : index - 1, index == size - 1 ? 0 : index + 1, 2};
   const int before = std::max(index - 1, 0);
   const int after = std::min(index + 1, size - 1);

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "core/image/colour.hpp"
+#include "core/image/image.hpp"
 
 // Normal maps follow glTF: linear, with x to the right, y up the picture, and z out of it.
 
 namespace forestlod {
 
 inline Rgba8 encode_normal(glm::vec3 direction) {
-  return encode_unorm({normalize_or(direction, {0, 0, 1}) * 0.5F + 0.5F, 1});
+  // The small addition turns a zero vector into a flat normal.
+  direction.z += 1e-9F;
+  return {glm::ivec3(direction * (127.5F / glm::length(direction)) + 128.0F), 255};
 }
 
 inline glm::vec3 decode_normal(Rgba8 texel) { return glm::vec3(texel) * (2.0F / 255) - 1.0F; }
