@@ -24,9 +24,9 @@ std::optional<std::string> Cache::load(std::string_view kind, const Digest& key)
   return bytes;
 }
 
-void Cache::store(std::string_view kind, const Digest& key, std::string_view bytes) const {
-  // Entries are mostly runs of empty texels, which the fastest levels already remove.
-  constexpr int level = -1;
+void Cache::store(std::string_view kind, const Digest& key, std::string_view bytes, Packing packing) const {
+  // Bakes are mostly runs of empty texels, which the fastest levels already remove.
+  const int level = packing == Packing::small ? -1 : ZSTD_minCLevel();
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
   const size_t size = ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), level);
   if (ZSTD_isError(size)) throw std::runtime_error(ZSTD_getErrorName(size));

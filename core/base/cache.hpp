@@ -13,6 +13,9 @@ namespace forestlod {
 /// Slow results on disk. Processes can share it. An entry that is damaged, or from other sources, is made again.
 class Cache {
  public:
+  /// `fast` suits geometry, which shrinks too little to repay unpacking.
+  enum class Packing { small, fast };
+
   /// Stores nothing.
   Cache() = default;
   explicit Cache(std::filesystem::path folder) : folder_(std::move(folder)) {}
@@ -33,8 +36,8 @@ class Cache {
     return bytes ? std::optional(from_bytes<Value>(*bytes)) : std::nullopt;
   }
 
-  void put(std::string_view kind, const Digest& key, const auto& value) const {
-    if (!folder_.empty()) store(kind, key, to_bytes(value));
+  void put(std::string_view kind, const Digest& key, const auto& value, Packing packing = Packing::small) const {
+    if (!folder_.empty()) store(kind, key, to_bytes(value), packing);
   }
 
   const std::filesystem::path& folder() const { return folder_; }
@@ -42,7 +45,7 @@ class Cache {
  private:
   std::filesystem::path entry(std::string_view kind, const Digest& key) const;
   std::optional<std::string> load(std::string_view kind, const Digest& key) const;
-  void store(std::string_view kind, const Digest& key, std::string_view bytes) const;
+  void store(std::string_view kind, const Digest& key, std::string_view bytes, Packing packing) const;
 
   std::filesystem::path folder_;
 };

@@ -52,7 +52,7 @@ std::vector<Stand> PrototypeCache::stands(const TreeSpec& tree, int seed) {
       Prototype prototype = grow_prototype(tree, seed, index, materials);
       shade_crown(prototype);
       stands[index] = Stand(std::move(prototype));
-      disk_.put("prototypes", key_of(index), stands[index]);
+      disk_.put("prototypes", key_of(index), stands[index], Cache::Packing::fast);
     });
     grown_ += static_cast<size_t>(count);
   }
