@@ -1,5 +1,5 @@
 foreach(package assimp CLI11 Eigen3 embree fmt glad glm indicators inja libjpeg-turbo meshoptimizer nlohmann_json PNG
-                simdutf TBB Vulkan zstd)
+                pugixml simdutf TBB Vulkan zstd)
   find_package(${package} REQUIRED)
 endforeach()
 find_library(egl_library EGL REQUIRED)
@@ -9,5 +9,6 @@ find_library(xxhash_library xxhash REQUIRED)
 add_library(forestlod_dependencies INTERFACE)
 target_link_libraries(forestlod_dependencies INTERFACE
   assimp::assimp Eigen3::Eigen embree fmt::fmt glad::glad glm::glm-header-only pantor::inja libjpeg-turbo::turbojpeg
-  meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG simdutf::simdutf TBB::tbb Vulkan::Vulkan
+  meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml
+  simdutf::simdutf TBB::tbb Vulkan::Vulkan
   zstd::libzstd_shared ${egl_library} ${shaderc_library} ${xxhash_library})

@@ -7,6 +7,7 @@
 #include "core/base/files.hpp"
 #include "core/base/schema.hpp"
 #include "core/tree/import/import.hpp"
+#include "core/tree/species/arbaro.hpp"
 
 namespace forestlod {
 namespace {
@@ -35,11 +36,13 @@ bool names_preset(const std::string& text) {
          !std::filesystem::is_regular_file(text, error);
 }
 
-Species read_species_value(const JsonNode& node) {
-  if (node.is_object()) return read_species(node);
-  if (!names_preset(node.string())) return read_species(JsonNode::read(node.existing_file()));
+/// An Arbaro file describes every leaf, so its grade is film unless another is asked for.
+TreeSpec read_species_value(const JsonNode& node) {
+  if (node.is_object()) return {read_species(node)};
+  if (is_arbaro_file(node.string())) return {.source = read_arbaro(node.existing_file()), .grade = Grade::film};
+  if (!names_preset(node.string())) return {read_species(JsonNode::read(node.existing_file()))};
   const std::vector<std::string_view> presets = preset_names();
-  return load_preset(presets[node.choice("species", presets)]);
+  return {load_preset(presets[node.choice("species", presets)])};
 }
 
 TreeSpec read_tree(const JsonNode& node) {
@@ -48,7 +51,7 @@ TreeSpec read_tree(const JsonNode& node) {
   const auto model = node.find("model");
   if (species.has_value() == model.has_value()) node.fail(R"(give either "species" or "model")");
   TreeSpec tree;
-  if (species) tree.source = read_species_value(*species);
+  if (species) tree = read_species_value(*species);
   if (model) tree.source = model->existing_file();
   for (const char* key : {"grade", "prototypes"}) {
     if (model && node.find(key)) node.at(key).fail("applies to a species, not to a model; remove it");
@@ -79,9 +82,9 @@ SceneSpec read_scene(const JsonNode& root, std::string name) {
   return scene;
 }
 
-SceneSpec lone_tree(Species species) {
-  SceneSpec scene{species.name};
-  scene.trees.push_back({std::move(species)});
+SceneSpec lone_tree(TreeSpec tree) {
+  SceneSpec scene{std::get<Species>(tree.source).name};
+  scene.trees.push_back(std::move(tree));
   return scene;
 }
 
@@ -99,16 +102,17 @@ bool looks_like_scene(const JsonNode& root) {
 
 SceneSpec read_input(const JsonNode& input) {
   if (input.is_object()) return read_scene(input, "scene");
-  if (names_preset(input.string())) return lone_tree(read_species_value(input));
+  if (names_preset(input.string()) || is_arbaro_file(input.string())) return lone_tree(read_species_value(input));
   const std::filesystem::path file = input.existing_file();
   if (is_model_file(file)) return {.name = file.stem().string(), .trees = {{file}}};
   if (const std::string extension = lower_extension(file); extension != ".json" && extension != ".jsonc") {
-    input.fail(fmt::format("{} is neither a .json scene or species nor a model in glTF, GLB, OBJ, FBX or Collada",
-                           file.string()));
+    input.fail(fmt::format(
+        "{} is neither a .json scene or species, an Arbaro .xml species, nor a model in glTF, GLB, OBJ, FBX or Collada",
+        file.string()));
   }
   const JsonNode root = JsonNode::read(file);
   if (root.find("scenes")) root.fail("this is an experiment; give it to the command `run`");
-  return looks_like_scene(root) ? read_scene(root, file.stem().string()) : lone_tree(read_species(root));
+  return looks_like_scene(root) ? read_scene(root, file.stem().string()) : lone_tree({read_species(root)});
 }
 
 Json scene_schema() {
