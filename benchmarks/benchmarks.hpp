@@ -21,6 +21,9 @@ void register_command_benchmarks(const std::filesystem::path& scratch);
 /// A species' twelve prototypes, grown and then from the disk cache.
 void register_prototype_benchmarks(const std::filesystem::path& scratch);
 
+/// Each preset's skeleton, on one thread. With FORESTLOD_SAMPLE_DATA set, those of Arbaro's aspen and willow too.
+void register_skeleton_benchmarks();
+
 /// Each technique's build, and its frame from near and from far.
 void register_technique_benchmarks();
 

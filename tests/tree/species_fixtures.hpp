@@ -40,11 +40,16 @@ inline Species wild_species(uint64_t seed) {
   };
   while (true) {
     Species species{.recipe = {{"a", TrunkOp{}}, {"b", LevelOp{}}, {"c", LevelOp{}}, {"d", LeavesOp{}}}};
+    const std::array<OpSettings, 3> extras{ColoniseOp{}, RootsOp{}, PruneOp{}};
+    species.recipe.insert(species.recipe.begin() + 1 + random.below(4), {"e", extras[seed % extras.size()]});
     for (const Params& params :
          {species.crown.params(), species.leaf.params(), species.bark.params(), species.mesh.params()}) {
       scramble(params);
     }
-    for (Op& op : species.recipe) scramble(op.params());
+    for (Op& op : species.recipe) {
+      scramble(op.params());
+      if (auto* colony = std::get_if<ColoniseOp>(&op.settings)) colony->points = 1 + colony->points % 100;
+    }
     const GrowthBound bound = growth_bound(species.crown, species.recipe);
     if (bound.segments < 5000 && bound.leaves < 5000 && bound.longest_stem_m <= growth_limit.longest_stem_m)
       return species;

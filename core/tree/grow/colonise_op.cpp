@@ -151,8 +151,8 @@ class Coloniser {
     const Stem& parent = growth_.skeleton.stems[start.stem];
     const auto index = static_cast<uint32_t>(growth_.skeleton.stems.size());
     Stem stem{.parent = start.stem, .parent_offset_m = start.offset_m, .level = start.level, .taper = 0};
-    stem.radius_m =
-        std::min(pipe_radius_m(nodes_[start.first]), branch_radius_share * parent.radius_at(start.offset_m));
+    const float share = start.from < seeds_.size() ? branch_radius_share : 1;
+    stem.radius_m = std::min(pipe_radius_m(nodes_[start.first]), share * parent.radius_at(start.offset_m));
     stem.points.push_back({nodes_[start.from].position, parent.point_at(start.offset_m).frame});
     for (uint32_t at = start.first;; at = nodes_[at].children[0]) {
       Node& node = nodes_[at];

@@ -61,11 +61,12 @@ class Bounder {
   /// These splits are the same for every seed, so they are counted, until a limit is passed.
   void add_planned_forks(const StemForm& form, double count) {
     bound_.stems += count;
+    bound_.segments += count * form.segments;
     LevelSplitter splitter(form);
     for (int family = 0; family < count && bound_.stems <= growth_limit.stems; ++family) {
       const std::vector<Split> forks = splitter.next_family();
       bound_.stems += static_cast<double>(forks.size() - 1);
-      for (const Split& fork : forks) bound_.segments += form.segments - fork.segment;
+      for (const Split& fork : std::span(forks).subspan(1)) bound_.segments += form.segments - fork.segment;
     }
   }
 
