@@ -19,6 +19,8 @@ struct BarkPoint {
 /// Long ridges that braid, broken by short cross cracks, with a bloom of algae.
 struct Furrowed {
   TilingNoise ridges{13, 4, 1};
+  /// Slides the ridges up and down, so that their ends do not line up in bands.
+  TilingNoise stagger{9, 2, 25};
   TilingNoise blocks{9, 26, 2};
   TilingNoise warp{9, 14, 3};
   TilingNoise grain{90, 70, 4};
@@ -28,7 +30,7 @@ struct Furrowed {
     const glm::vec3 fine = grain.smooth(uv);
     const glm::vec3 coarse = warp.smooth(uv);
     const glm::vec2 warped = uv + glm::vec2(coarse) * glm::vec2(0.045F, 0.02F) + glm::vec2(fine) * 0.01F;
-    const TilingNoise::Cell ridge = ridges.cell(warped);
+    const TilingNoise::Cell ridge = ridges.cell(warped + glm::vec2(0, 0.3F * stagger.smooth(uv).x));
     const TilingNoise::Cell block = blocks.cell(warped);
     const float furrow = 1 - glm::smoothstep(0.0F, 0.36F, ridge.border);
     const float cross_crack = 0.4F * (1 - glm::smoothstep(0.0F, 0.14F, block.border));

@@ -9,8 +9,8 @@
 
 namespace forestlod {
 
-/// Random values on a lattice over the unit square, which repeats. Coordinates may stray an eighth of a tile outside
-/// it.
+/// Random values on a lattice over the unit square, which repeats. Coordinates may stray outside it by an eighth of a
+/// tile, or by one cell.
 class TilingNoise {
  public:
   TilingNoise(int columns, int rows, uint64_t seed)
