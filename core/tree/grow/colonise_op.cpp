@@ -86,11 +86,12 @@ class Coloniser {
     float ahead_m = spacing_m / 2;
     for (const uint32_t index : bearers) {
       const Stem& stem = growth_.skeleton.stems[index];
-      for (; stem.start_m + ahead_m < stem.length_m; ahead_m += spacing_m) {
+      while (stem.start_m + ahead_m < stem.length_m) {
         const float offset_m = stem.start_m + ahead_m;
         const StemPoint point = stem.point_at(offset_m);
         seeds_.push_back({index, offset_m, stem.level + 1, static_cast<uint32_t>(nodes_.size())});
         add_node(point.position, point.frame * z_axis);
+        ahead_m += spacing_m;
       }
       ahead_m = std::max(ahead_m - (stem.length_m - stem.start_m), 0.0F);
     }
