@@ -80,6 +80,14 @@ TEST(Arbaro, AnyStyleOfFileGrows) {
   EXPECT_EQ(stems_digest(grow_skeleton(species_from(json_text(species_to_json(species))), 1)), stems_digest(tree));
 }
 
+TEST(Arbaro, LongStemsGrowFromAMinuteOne) {
+  const Species grass = from_xml(with_params(R"(<param name="Scale" value="0.5"/><param name="Shape" value="3"/>
+      <param name="1Branches" value="1"/><param name="1Length" value="0.001"/><param name="2Length" value="25"/>)"));
+  const Skeleton tuft = grow_skeleton(grass, 1);
+  ASSERT_THAT(tuft.stems_per_level(), ElementsAre(1, 1, 10));
+  EXPECT_GT(tuft.stems[2].length_m, 20 * tuft.stems[1].length_m);
+}
+
 TEST(Arbaro, IsAnInputAndASpeciesInFilmGrade) {
   const TempFolder folder;
   const auto xml = folder.write("tree.XML", with_params("<param name='Leaves' value='5'/>"));

@@ -38,6 +38,10 @@ inline Species wild_species(uint64_t seed) {
       }
     }
   };
+  const auto form_of = [](auto& op) -> StemForm* {
+    if constexpr (requires { op.form; }) return &op.form;
+    return nullptr;
+  };
   while (true) {
     Species species{.recipe = {{"a", TrunkOp{}}, {"b", LevelOp{}}, {"c", LevelOp{}}, {"d", LeavesOp{}}}};
     const std::array<OpSettings, 3> extras{ColoniseOp{}, RootsOp{}, PruneOp{}};
@@ -48,6 +52,11 @@ inline Species wild_species(uint64_t seed) {
     }
     for (Op& op : species.recipe) {
       scramble(op.params());
+      // Counting millions of forks, only to throw the species away, is slow.
+      if (StemForm* form = std::visit(form_of, op.settings);
+          form != nullptr && form->split_error == SplitError::level) {
+        form->segments = 1 + form->segments % 4;
+      }
       if (auto* colony = std::get_if<ColoniseOp>(&op.settings)) colony->points = 1 + colony->points % 100;
     }
     const GrowthBound bound = growth_bound(species.crown, species.recipe);

@@ -8,7 +8,7 @@
 namespace forestlod {
 namespace {
 
-constexpr float shortest_stem_m = 0.001F;
+constexpr float shortest_stem_m = 0.0002F;
 
 struct Foot {
   uint32_t stem = 0;

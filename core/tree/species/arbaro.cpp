@@ -137,8 +137,11 @@ Species read_arbaro(const std::filesystem::path& file) {
   }
   species.recipe.push_back({"leaves", read_leaves(tree, level_of(parameters, levels))});
   species.leaf.width_scale = tree.number("LeafScaleX", not_negative, 0.5);
+  // Some files are of grasses, whose stalks are thinner than any twig.
+  species.mesh.min_radius_m = species.crown.size_m / 10'000;
 
   clamp_to_ranges(species.crown.params());
+  clamp_to_ranges(species.mesh.params());
   clamp_to_ranges(species.leaf.params());
   for (Op& op : species.recipe) clamp_to_ranges(op.params());
   check_growth_limits(species, JsonNode(Json(), file.string()));

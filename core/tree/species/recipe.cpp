@@ -32,8 +32,8 @@ Params Crown::params() {
 
 Params StemForm::params() {
   return {
-      {"length", &length, {0.001, 4}, "nLength: over the parent's length, or for a trunk or root over the size"},
-      {"length_var", &length_var, {0, 4}, "nLengthV"},
+      {"length", &length, {0.001, 32}, "nLength: over the parent's length, or for a trunk or root over the size"},
+      {"length_var", &length_var, {0, 32}, "nLengthV"},
       {"taper", &taper, {0, 3}, "nTaper: 0 a cylinder, 1 a cone, 2 a rounded end, 3 a string of beads"},
       {"segments", &segments, {1, 64}, "nCurveRes: straight pieces in a stem"},
       {"curve_deg", &curve_deg, {-720, 720}, "nCurve: the whole bend, away from the parent's tip"},
