@@ -1,5 +1,6 @@
 // Leaves: the paper's sections 4.5 and 4.9.
 
+#include "core/base/parallel.hpp"
 #include "core/tree/grow/growth.hpp"
 #include "core/tree/portable_math.hpp"
 
@@ -46,14 +47,25 @@ LeafSite grow_leaf(const LeavesOp& op, Bud bud) {
 }  // namespace
 
 void apply(const LeavesOp& op, Random random, Growth& growth) {
-  for (const Family& family : growth.families) {
+  const auto count_on = [&](const Family& family) {
     const float share = op.fan ? 1 : shape_ratio(op.distribution, family.parent_share, growth.crown);
-    const auto count = static_cast<int>(std::floor(static_cast<float>(op.placement.count) * share + 0.5F));
+    return static_cast<int>(std::floor(static_cast<float>(op.placement.count) * share + 0.5F));
+  };
+  // Each family has a stream and a stretch of the list to itself, so threads cannot change the result.
+  std::vector<LeafSite>& leaves = growth.skeleton.leaves;
+  std::vector<size_t> starts{leaves.size()};
+  for (const Family& family : growth.families) starts.push_back(starts.back() + static_cast<size_t>(count_on(family)));
+  constexpr uint32_t unused = UINT32_MAX;
+  leaves.resize(starts.back(), {.stem = unused});
+  parallel_for(growth.families.size(), [&](size_t index) {
+    const Family& family = growth.families[index];
     const auto place = op.fan ? fan_buds : place_buds;
-    for (const Bud& bud : place(growth, family, op.placement, count, random.stream(family.key))) {
-      growth.skeleton.leaves.push_back(grow_leaf(op, bud));
+    size_t next = starts[index];
+    for (const Bud& bud : place(growth, family, op.placement, count_on(family), random.stream(family.key))) {
+      leaves[next++] = grow_leaf(op, bud);
     }
-  }
+  });
+  std::erase_if(leaves, [](const LeafSite& leaf) { return leaf.stem == unused; });
 }
 
 }  // namespace forestlod
