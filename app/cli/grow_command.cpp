@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "app/cli/commands.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
@@ -22,6 +24,7 @@ int grow(const Options& options, const Registry& /*registry*/) {
     set_species_value(*species, setting.substr(0, equals),
                       JsonNode::from_argument(setting.substr(equals + 1), "--set " + setting));
   }
+  check_growth_limits(*species, JsonNode(nullptr, "--set"));
   const auto bend = static_cast<float>(JsonNode::from_argument(options.bend, "--bend").number({0, 1}));
   check_output_file(options, ".glb");
 

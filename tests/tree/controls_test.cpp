@@ -56,9 +56,34 @@ TEST(Controls, AFileKeepsThemAndTheyCountTowardsTheLimits) {
 
   Species full = species_from(R"({"recipe": ["a", "b", "c"], "ops": {"a": {"kind": "trunk"},
       "b": {"kind": "level", "count": 300}, "c": {"kind": "leaves", "count": 10000}}})");
-  EXPECT_THAT(input_error_of([&] { set_species_value(full, "density", JsonNode(2, "--set")); }),
+  set_species_value(full, "density", JsonNode(2, "--set"));
+  EXPECT_THAT(input_error_of([&] { check_growth_limits(full, JsonNode(2, "--set")); }),
               HasSubstr("--set: the recipe could grow"));
-  EXPECT_EQ(full.controls.density, 1);
+}
+
+TEST(Controls, EveryPresetKeepsItsCoverAtEitherEndOfTheHeights) {
+  const auto cover = [](const Species& species, float size_m) {
+    double squared_lengths = 0;
+    for (const LeafSite& leaf : grow_skeleton(species, 1).leaves)
+      squared_lengths += std::pow(leaf.length_m / size_m, 2);
+    return squared_lengths;
+  };
+  for (const std::string_view name : preset_names()) {
+    Species species = load_preset(name);
+    const double own = cover(species, species.crown.size_m);
+    for (const float height_m : {1.0F, 60.0F}) {
+      species.controls.height = height_m;
+      EXPECT_EQ(input_error_of([&] { check_growth_limits(species, JsonNode(0, "height")); }), "no error") << name;
+      EXPECT_NEAR(cover(species, height_m) / own, 1, 0.4) << name << " at " << height_m;
+    }
+  }
+}
+
+TEST(Controls, DroopingBranchesStayOutOfTheGround) {
+  Species spruce = load_preset("spruce");
+  spruce.controls.droop = 2;
+  EXPECT_TRUE(std::ranges::all_of(grow_skeleton(spruce, 1).leaves,
+                                  [](const LeafSite& leaf) { return leaf.position.y > -0.05F; }));
 }
 
 TEST(Controls, AnyValueIsSetByItsDottedName) {

@@ -39,6 +39,19 @@ TEST(Export, AnExportedTreeImportsWithTheSameLeavesAndLooks) {
   EXPECT_LT(mean_flip(Reference(grown, {}).frame(view).picture, Reference(imported, {}).frame(view).picture), 0.005);
 }
 
+TEST(Export, ATreeTooLargeToExpandIsRefused) {
+  Species oak = load_preset("oak");
+  oak.leaf.style = LeafStyle::frond;
+  EXPECT_NE(input_error_of([&] { grow_tree(oak, Grade::film, 1); }).find("over the limit of 50 M"), std::string::npos);
+}
+
+TEST(Export, TheTopOfTheBarksImageIsTowardTheTopOfTheTrunk) {
+  std::vector<Vertex> trunk = grow_tree(load_preset("aspen"), Grade::game, 1).wood[0].vertices;
+  std::erase_if(trunk, [](const Vertex& vertex) { return vertex.joint != 0; });
+  const auto [foot, tip] = std::ranges::minmax(trunk, {}, [](const Vertex& vertex) { return vertex.position.y; });
+  EXPECT_LT(tip.uv.y, foot.uv.y);
+}
+
 TEST(Export, BendingTurnsLeafNormalsOutOfTheCrown) {
   const Prototype tree = square_leaves({{5, 0, 0}, {-5, 0, 0}}, 0.01F);
   std::vector<Mesh> meshes = expand_tree(tree);

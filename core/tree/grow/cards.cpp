@@ -44,7 +44,10 @@ class CardPlacer {
       }
       squared_lengths_m2 += card.length_m * card.length_m;
     }
-    for (LeafSite& card : cards) card.length_m *= std::sqrt(budget_.squared_lengths_m2 / squared_lengths_m2);
+    // A frond that grew to stand for its lost neighbours would change the tree's size.
+    const float most_growth = budget_.single_leaf ? 1.3F : std::numeric_limits<float>::max();
+    const float growth = std::min(std::sqrt(budget_.squared_lengths_m2 / squared_lengths_m2), most_growth);
+    for (LeafSite& card : cards) card.length_m *= growth;
     return cards;
   }
 

@@ -1,5 +1,8 @@
 #include "core/tree/grow/grow.hpp"
 
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
 #include "core/image/colour.hpp"
 #include "core/tree/grow/base_leaves.hpp"
 #include "core/tree/grow/cards.hpp"
@@ -11,6 +14,7 @@ namespace forestlod {
 namespace {
 
 constexpr uint32_t leaf_material = 1;
+constexpr size_t max_tree_triangles = 50'000'000;
 constexpr size_t max_film_wood_triangles = 8'000'000;
 
 std::vector<Joint> joints_of(const Skeleton& skeleton) {
@@ -100,6 +104,13 @@ Prototype grow_tree(const Species& species, Grade grade, uint64_t seed, const Tr
     }
   }
   tree.wood.push_back(mesh_wood(skeleton, tubes, species.bark));
+  // Leaves are still copies here. Whoever draws or exports the tree expands them, at about 50 bytes a triangle.
+  if (const size_t triangles = count_triangles(tree); triangles > max_tree_triangles) {
+    throw InputError(
+        fmt::format("{}: {} leaves of this style make {} M triangles, over the limit of {} M; lower its density or "
+                    "use the game grade",
+                    species.name, tree.leaves.size(), triangles / 1'000'000, max_tree_triangles / 1'000'000));
+  }
   return tree;
 }
 

@@ -103,7 +103,8 @@ void add_tube(Mesh& mesh, const Stem& stem, const Tube& tube, const BarkLook& ba
     sweep.slope = (after.radius_m - before.radius_m) / (after.offset_m - before.offset_m);
     // The pattern shrinks with the stem in both directions, down to a fifth of its size.
     const float tile_width_m = std::max(pi * (ring.radius_m + before.radius_m) / sweep.repeats, bark.tile_width_m / 5);
-    sweep.v += glm::distance(ring.centre, before.centre) / (2 * tile_width_m);
+    // v runs down an image, so it falls toward the tip.
+    sweep.v -= glm::distance(ring.centre, before.centre) / (2 * tile_width_m);
 
     const auto first = static_cast<uint32_t>(mesh.vertices.size());
     add_ring(mesh, stem, ring, sweep, {.colour = bark_tint(bark, ring), .joint = joint});

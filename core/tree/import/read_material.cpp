@@ -141,6 +141,9 @@ void note_what_is_left_out(const aiMaterial& material, Notes& notes) {
   unused.erase(texture_name(material, colour_slot(material)));
   unused.erase(texture_name(material, aiTextureType_OPACITY));
   if (!unused.empty()) {
+    // assimp names an embedded image "*" and a number.
+    if (std::erase_if(unused, [](const std::string& image) { return image.starts_with('*'); }) > 0)
+      unused.insert("its other embedded maps");
     notes.push_back(
         fmt::format("material \"{}\": only colour and opacity maps are used, not {}", name, fmt::join(unused, ", ")));
   }

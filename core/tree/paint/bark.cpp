@@ -144,7 +144,7 @@ struct Palm {
 
 Painting paint_pattern(const BarkLook& bark, const auto& pattern) {
   return paint_relief(bark_width_px, 2 * bark_width_px, Wrap::repeat, [&](glm::vec2 uv) {
-    const BarkPoint point = pattern.at(uv);
+    const BarkPoint point = pattern.at({uv.x, 1 - uv.y});  // Patterns count up the stem.
     return Relief{glm::mix(bark.colour_srgb * point.tone, bark.crack_colour_srgb, point.crack), point.height};
   });
 }

@@ -1,5 +1,6 @@
 #include "core/tree/species/controls.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace forestlod {
@@ -12,17 +13,6 @@ std::vector<Kind*> ops_of(Recipe& recipe) {
     if (auto* settings = std::get_if<Kind>(&op.settings)) found.push_back(settings);
   }
   return found;
-}
-
-void set_height(GrowthPlan& plan, float height_m) {
-  const float factor = height_m / plan.crown.size_m;
-  plan.crown.size_m = height_m;
-  plan.crown.size_var_m *= factor;
-  for (LevelOp* level : ops_of<LevelOp>(plan.recipe)) level->extra_length_m *= factor;
-  for (PruneOp* prune : ops_of<PruneOp>(plan.recipe)) {
-    prune->clearance_m *= factor;
-    prune->ragged_m *= factor;
-  }
 }
 
 void widen(GrowthPlan& plan, float factor) {
@@ -44,9 +34,37 @@ void thicken(Recipe& recipe, float factor) {
   for (LeavesOp* leaves : ops_of<LeavesOp>(recipe)) scale(leaves->placement.count, each);
 }
 
+void enlarge_leaves(Recipe& recipe, float factor) {
+  for (LeavesOp* leaves : ops_of<LeavesOp>(recipe)) {
+    leaves->length_m *= factor;
+    leaves->length_var_m *= factor;
+  }
+}
+
+void set_height(GrowthPlan& plan, float height_m) {
+  const float factor = height_m / plan.crown.size_m;
+  plan.crown.size_m = height_m;
+  plan.crown.size_var_m *= factor;
+  for (LevelOp* level : ops_of<LevelOp>(plan.recipe)) level->extra_length_m *= factor;
+  for (PruneOp* prune : ops_of<PruneOp>(plan.recipe)) {
+    prune->clearance_m *= factor;
+    prune->ragged_m *= factor;
+  }
+
+  // The crown keeps its cover. Leaves change in number, up to threefold, and then in size. A frond only changes in
+  // size.
+  const auto leaves = ops_of<LeavesOp>(plan.recipe);
+  const bool fronds = std::ranges::all_of(leaves, [](const LeavesOp* op) { return op->placement.count <= 1; });
+  const float more = fronds ? 1 : std::clamp(factor * factor, 1.0F / 3, 3.0F);
+  thicken(plan.recipe, more);
+  enlarge_leaves(plan.recipe, factor / std::sqrt(more));
+}
+
 void weep(Recipe& recipe, float droop) {
   const auto levels = ops_of<LevelOp>(recipe);
   for (LevelOp* level : levels) level->form.attraction_up -= droop * (level == levels.front() ? 0.7F : 4);
+  for (ColoniseOp* colony : ops_of<ColoniseOp>(recipe)) colony->rise -= 0.4F * droop;
+  if (droop > 0) recipe.push_back({"ground", PruneOp{.to_envelope = false, .clearance_m = 0.05F}});
 }
 
 void gnarl(StemForm& form, float factor) {
@@ -74,10 +92,7 @@ GrowthPlan apply_controls(const Controls& controls, GrowthPlan plan) {
   widen(plan, controls.spread);
   thicken(plan.recipe, controls.density);
   weep(plan.recipe, controls.droop);
-  for (LeavesOp* leaves : ops_of<LeavesOp>(plan.recipe)) {
-    leaves->length_m *= controls.leaf_size;
-    leaves->length_var_m *= controls.leaf_size;
-  }
+  enlarge_leaves(plan.recipe, controls.leaf_size);
   for (TrunkOp* trunk : ops_of<TrunkOp>(plan.recipe)) {
     gnarl(trunk->form, controls.gnarl);
     trunk->lean_deg += controls.lean;

@@ -153,11 +153,8 @@ Species read_species(const JsonNode& root) {
 void set_species_value(Species& species, std::string_view key, const JsonNode& value) {
   const size_t dot = key.rfind('.');
   const bool bare = dot == std::string_view::npos;
-  Species changed = species;
-  const Params params = params_under(changed, bare ? "controls" : key.substr(0, dot), value);
+  const Params params = params_under(species, bare ? "controls" : key.substr(0, dot), value);
   find_param(params, bare ? key : key.substr(dot + 1), value).read(value);
-  check_growth_limits(changed, value);
-  species = std::move(changed);
 }
 
 Json species_to_json(const Species& species) {

@@ -49,7 +49,8 @@ Species load_preset(std::string_view name);
 /// `growth_limit`.
 Species read_species(const JsonNode& root);
 
-/// `key` is a control's name, `SECTION.SETTING` or `ops.OP.SETTING`. Throws as `read_species` does, at `value`'s place.
+/// `key` is a control's name, `SECTION.SETTING` or `ops.OP.SETTING`. Call `check_growth_limits` after the last. Throws
+/// at `value`'s place.
 void set_species_value(Species& species, std::string_view key, const JsonNode& value);
 
 /// Throws InputError at `place` if some seed could pass `growth_limit`.
