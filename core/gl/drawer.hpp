@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/gl/factory.hpp"
-#include "core/render/view.hpp"
+#include "core/render/drawer.hpp"
 
 namespace forestlod::gl {
 
@@ -20,16 +20,7 @@ class Frame {
   ~Frame() = default;
 };
 
-/// A technique on the device.
-class Drawer {
- public:
-  virtual ~Drawer() = default;
-
-  /// The only step that changes state. Levels follow this view until the next call.
-  virtual void update(const View& view) = 0;
-  /// Culls to `view`, which need not be the last `update`'s. Drawing twice gives the same image and counts.
-  virtual void draw(Frame& frame, const View& view) = 0;
-};
+using Drawer = DrawerOn<Frame>;
 
 class Uploadable {
  public:

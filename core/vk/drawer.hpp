@@ -4,8 +4,8 @@
 #include <memory>
 #include <string_view>
 
+#include "core/render/drawer.hpp"
 #include "core/render/technique.hpp"
-#include "core/render/view.hpp"
 #include "core/vk/factory.hpp"
 
 namespace forestlod::vk {
@@ -46,15 +46,8 @@ class Frame {
   ~Frame() = default;
 };
 
-/// A technique on the device.
-class Drawer {
+class Drawer : public DrawerOn<Frame> {
  public:
-  virtual ~Drawer() = default;
-
-  /// The only step that changes state. Levels follow this view until the next call.
-  virtual void update(const View& view) = 0;
-  /// Culls to `view`, which need not be the last `update`'s. Drawing twice gives the same image and counts.
-  virtual void draw(Frame& frame, const View& view) = 0;
   /// Asked once the device has finished. False means that a queue was too small and has grown: the harness draws again.
   virtual bool drew_everything() { return true; }
 };
