@@ -33,7 +33,7 @@ void register_prototype_benchmarks(const std::filesystem::path& scratch);
 /// Each preset's skeleton, on one thread. With FORESTLOD_SAMPLE_DATA set, those of Arbaro's aspen and willow too.
 void register_skeleton_benchmarks();
 
-/// Each technique's build, and its frame from near and from far.
+/// Each technique's build, how that grows with the leaves, and its frame from near and from far.
 void register_technique_benchmarks();
 
 /// What wind and seasons add to each technique's frame, inside a wood and above it.
