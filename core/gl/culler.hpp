@@ -49,6 +49,9 @@ class Culler {
   virtual Statistics statistics() const { return {}; }
 };
 
+/// The largest storage block that the current context's shaders can read.
+size_t most_storage_bytes();
+
 /// On the host, by cells.
 std::unique_ptr<Culler> make_cell_culler(Factory& factory, CulledForest forest, float cell_size_m);
 /// In compute shaders, a thread a tree. Nothing is read back in a frame.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "core/render/bindings.hpp"
 #include "core/render/packed_mesh.hpp"
@@ -27,6 +29,8 @@ void StandBuffers::bind() const {
 }
 
 const StandBuffers& Factory::stand(const Stand& stand) {
+  const auto found = std::ranges::find(stands_, &stand, &StandBuffers::stand);
+  if (found != stands_.end()) return *found;
   return stands_.emplace_back(
       &stand, constant_buffer<glsl::Crown>(std::span(&stand.crown, 1)),
       features_.wind ? working_buffer(stand.sway.branches.size() * sizeof(glsl::Bend)) : Buffer());

@@ -45,10 +45,9 @@ class GpuCuller final : public Culler {
  public:
   GpuCuller(Factory& factory, const CulledForest& forest)
       : tree_count_(forest.scene.tree_count()), batch_count_(forest.scene.stands.size() * max_batches) {
-    GLint64 most_bytes = 0;
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
+    const size_t most_bytes = most_storage_bytes();
     const size_t table_bytes = 2 * tree_count_ * sizeof(Tree);
-    if (table_bytes > static_cast<size_t>(most_bytes)) {
+    if (table_bytes > most_bytes) {
       throw Unsupported(fmt::format(
           "culling {} trees on the GPU needs a buffer of {} bytes, and this device's hold {}; set culling to cpu",
           tree_count_, table_bytes, most_bytes));
@@ -153,6 +152,12 @@ class GpuCuller final : public Culler {
 };
 
 }  // namespace
+
+size_t most_storage_bytes() {
+  GLint64 bytes = 0;
+  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);
+  return static_cast<size_t>(bytes);
+}
 
 std::unique_ptr<Culler> make_gpu_culler(Factory& factory, const CulledForest& forest) {
   return std::make_unique<GpuCuller>(factory, forest);

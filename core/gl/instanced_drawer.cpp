@@ -1,8 +1,11 @@
 #include "core/gl/instanced_drawer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 
+#include "core/base/error.hpp"
 #include "core/gl/culler.hpp"
 #include "core/render/bindings.hpp"
 #include "core/render/packed_mesh.hpp"
@@ -29,9 +32,14 @@ struct Call {
   uint32_t stand;
   uint32_t level;
   bool fading;
+  uint32_t index_count;
 };
 
 UploadedPart upload_part(Factory& factory, const LevelPart& part, int level, bool depth_prepass) {
+  if (part.block.size() > most_storage_bytes()) {
+    throw Unsupported(fmt::format("a level needs a storage buffer of {} bytes, and this device's hold {}",
+                                  part.block.size(), most_storage_bytes()));
+  }
   ProgramSpec fading = part.program;
   fading.defines.emplace_back("FADES");
   UploadedPart uploaded{factory.mesh(*part.mesh, level), {&factory.program(part.program), &factory.program(fading)}};
@@ -60,16 +68,16 @@ class InstancedDrawer final : public Drawer {
     CulledForest forest{scene};
     for (uint32_t stand = 0; stand < chains.size(); ++stand) {
       forest.rules.push_back(rule_of(scene.stands[stand], chains[stand], settings.hysteresis));
-      upload_stand(factory, scene.stands[stand], chains[stand], settings.depth_prepass);
+      upload_stand(factory, scene.stands[stand], chains[stand], settings);
     }
     // The levels that end soonest are nearest, so they come first.
     std::ranges::stable_sort(calls_, {}, [&](const Call& call) {
-      const float end_px = size_m(scene.stands[call.stand].bounds) * end_px_per_m(forest.rules[call.stand], call.level);
+      const float end_px = size_m(scene.stands[call.stand].bounds) * forest.rules[call.stand].ends_px_per_m[call.level];
       return std::pair(-std::round(end_px), call.fading);
     });
     for (const Call& call : calls_) {
       forest.draws.push_back(
-          {call.stand, batch_of(call.level, call.fading), static_cast<uint32_t>(call.part->mesh.index_count)});
+          {call.stand, batch_of(call.level, call.fading), call.index_count});
     }
     culler_ = settings.culling == Culling::gpu ? make_gpu_culler(factory, forest)
                                                : make_cell_culler(factory, std::move(forest), settings.cell_size_m);
@@ -118,15 +126,21 @@ class InstancedDrawer final : public Drawer {
     std::vector<std::string> level_names;
   };
 
-  void upload_stand(Factory& factory, const Stand& stand, const LevelChain& chain, bool depth_prepass) {
+  void upload_stand(Factory& factory, const Stand& stand, const LevelChain& chain, const InstancedSettings& settings) {
     const auto index = static_cast<uint32_t>(stands_.size());
     stands_.push_back({&factory.stand(stand)});
+    std::map<const Mesh*, const UploadedPart*> shared;
     for (uint32_t number = 0; const Level& level : chain.levels) {
       stands_.back().level_names.push_back(level.name);
       for (const LevelPart& part : level.parts) {
-        if (part.mesh->indices.empty()) continue;
-        parts_.push_back(upload_part(factory, part, static_cast<int>(number), depth_prepass));
-        for (const bool fading : {false, true}) calls_.push_back({&parts_.back(), index, number, fading});
+        const auto index_count = static_cast<uint32_t>(3 * part.first_triangles.value_or(part.mesh->triangles()));
+        if (index_count == 0) continue;
+        const UploadedPart*& uploaded = shared[part.mesh];
+        if (uploaded == nullptr || !part.first_triangles) {
+          uploaded = &parts_.emplace_back(upload_part(factory, part, static_cast<int>(number), settings.depth_prepass));
+        }
+        calls_.push_back({uploaded, index, number, false, index_count});
+        if (settings.fade_time_s > 0) calls_.push_back({uploaded, index, number, true, index_count});
       }
       ++number;
     }

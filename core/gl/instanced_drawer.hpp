@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -31,6 +32,9 @@ struct LevelPart {
   /// If set, gl_Position must be invariant.
   bool in_depth_prepass = false;
   bool casts_shadows = true;
+  /// If set, only this many of the mesh's first triangles are drawn. Such parts that have one mesh must differ in
+  /// nothing else: they share one upload, which has the place of the first.
+  std::optional<size_t> first_triangles;
 };
 
 struct Level {
@@ -60,7 +64,7 @@ struct InstancedSettings {
   float cell_size_m = 64;
   float hysteresis = 0.05F;
   float fade_time_s = 0.6F;
-  bool depth_prepass = true;
+  bool depth_prepass = false;
 
   /// `own`, then these.
   Params after(Params own);

@@ -85,7 +85,7 @@ void Cells::judge(uint32_t cell, const LodStep& step) {
 
 float Cells::slack_m(const Member& member, float px_at_1m) const {
   const uint32_t level = member.fade.wanted;
-  const auto end_m = [&](uint32_t of_level) { return px_at_1m / end_px_per_m(rule_, of_level); };
+  const auto end_m = [&](uint32_t of_level) { return px_at_1m / rule_.ends_px_per_m[of_level]; };
   const float farther_m = end_m(level) * (1 + rule_.hysteresis) - member.distance_m;
   return level == 0 ? farther_m : std::min(farther_m, member.distance_m - end_m(level - 1) * (1 - rule_.hysteresis));
 }

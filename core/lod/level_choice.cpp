@@ -18,10 +18,7 @@ glsl::LevelRule level_rule(const Stand& stand, std::span<const float> ends_px_pe
                        .radius_m = stand.bounds.sphere.radius,
                        .most_px_at_1m = most_px_at_1m,
                        .hysteresis = hysteresis};
-  for (int level = 0; const float end : ends_px_per_m) {
-    (level < 4 ? rule.first_ends_px_per_m : rule.last_ends_px_per_m)[level % 4] = end;
-    ++level;
-  }
+  std::ranges::copy(ends_px_per_m, std::begin(rule.ends_px_per_m));
   return rule;
 }
 

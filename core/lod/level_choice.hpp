@@ -10,7 +10,7 @@ namespace forestlod {
 
 namespace glsl {
 #include "shaders/common/level_choice.glsl"
-static_assert(sizeof(LevelRule) == 64 && sizeof(Fade) == 20);
+static_assert(sizeof(LevelRule) == 160 && sizeof(Fade) == 20);
 }  // namespace glsl
 
 using glsl::batch_of, glsl::max_batches, glsl::max_levels;

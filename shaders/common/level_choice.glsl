@@ -2,13 +2,12 @@
 #pragma once
 #include "shaders/common/tree.glsl"
 
-const uint max_levels = 8u;
+const uint max_levels = 32u;
 const uint max_batches = 2u * max_levels;
 
 struct LevelRule {
   // Level i ends when a metre of the prototype covers fewer pixels than the ith of these. They descend, to 0.
-  vec4 first_ends_px_per_m;
-  vec4 last_ends_px_per_m;
+  float ends_px_per_m[max_levels];
   vec3 centre;  // Distances are to this point of the prototype.
   float radius_m;
   float most_px_at_1m;  // A longer lens or a larger tree moves the switches no farther out than this does.
@@ -30,13 +29,9 @@ SHARED uint batch_of(uint level, bool fading) { return level * 2u + (fading ? 1u
 
 SHARED float px_at_1m(LevelRule rule, Tree tree, float focal_px) { return min(focal_px * tree.scale, rule.most_px_at_1m); }
 
-SHARED float end_px_per_m(LevelRule rule, uint level) {
-  return level < 4u ? rule.first_ends_px_per_m[int(level)] : rule.last_ends_px_per_m[int(level - 4u)];
-}
-
 SHARED uint level_at(LevelRule rule, float px_per_m) {
   uint level = 0u;
-  while (level + 1u < max_levels && px_per_m < end_px_per_m(rule, level)) ++level;
+  while (level + 1u < max_levels && px_per_m < rule.ends_px_per_m[level]) ++level;
   return level;
 }
 

@@ -85,7 +85,7 @@ TEST(AlphaToCoverage, SmoothsACutOutsEdgeWithinOnePixel) {
 }
 
 TEST(AlphaToCoverage, TakesThePlaceOfTheDepthPrepass) {
-  Rig rig(birch(), "cells_impostors");
+  Rig rig(birch(), "cells_impostors", R"({"depth_prepass": true})");
   const auto triangles = [&](AntiAliasing aa) {
     return rig.show({.camera = camera_for_height(birch(), 500, size), .size_px = size, .aa = aa}, Capture::counts)
         .triangles;
