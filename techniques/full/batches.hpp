@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <utility>
 #include <vector>
 
 #include "techniques/full/drawers.hpp"
@@ -16,6 +16,7 @@ struct Batch {
     decltype(std::declval<Factory>().texture({})) albedo;
     decltype(albedo) normal;
     decltype(std::declval<Factory>().program({})) program;
+    bool in_depth_prepass;
   };
 
   const Stand& stand;
@@ -23,6 +24,8 @@ struct Batch {
   /// Holds the visible trees, in a stretch for each view of a frame.
   Buffer table;
   std::vector<Part> parts;
+  /// In the view being drawn.
+  std::vector<Tree> visible;
 
   size_t first_row(const View& view) const { return view.index() * stand.trees.size(); }
 };
@@ -38,11 +41,31 @@ std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& fores
       const Material& material = stand.prototype.materials[mesh.material];
       batch.parts.push_back({factory.mesh(mesh, 0), factory.texture(material.albedo),
                              factory.texture(normal_map_of(material, factory.features())),
-                             factory.program(material_program(material))});
+                             factory.program(material_program(material)),
+ forest.depth_prepass && (material.cutout || material.tissue == Tissue::leaf)});
     }
     batches.push_back(std::move(batch));
   }
   return batches;
+}
+
+/// Calls `begin(name, kind)` for each pass that has work, and `draw(batch, part)` for each part in it. Bark has few
+/// layers, so it is drawn once, against the leaves' depth.
+void draw_passes(const auto& batches, const View& view, auto begin, auto draw) {
+  const auto draw_pass = [&](std::string_view name, PassKind kind) {
+    bool begun = false;
+    for (const auto& batch : batches) {
+      if (batch.visible.empty()) continue;
+      for (const auto& part : batch.parts) {
+        if ((part.in_depth_prepass && view.allows_depth_prepass()) == (kind == PassKind::lit)) continue;
+        if (!std::exchange(begun, true)) begin(name, kind);
+        draw(batch, part);
+      }
+    }
+  };
+  draw_pass("depth pre-pass", PassKind::depth_only);
+  draw_pass("trees", PassKind::lit);
+  draw_pass("trees", PassKind::lit_after_depth);
 }
 
 }  // namespace forestlod::full

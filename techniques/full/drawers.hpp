@@ -12,6 +12,7 @@ struct Forest {
   const Scene* scene = nullptr;
   /// Each stand's wood and leaves, as plain meshes.
   std::vector<std::vector<Mesh>> meshes;
+  bool depth_prepass = false;
 };
 
 /// Replaces `visible` with the stand's trees that touch the view, nearest first so that the depth test rejects most.

@@ -9,11 +9,13 @@ namespace {
 
 class Full final : public Technique, public gl::Uploadable, public vk::Uploadable {
  public:
-  Params params() override { return {{"api", Choice(&api_, api_names), {}, "The graphics API that draws it"}}; }
+  Params params() override { return {{"api", Choice(&api_, api_names), {}, "The graphics API that draws it"},
+ {"depth_prepass", &forest_.depth_prepass, {}, "Draw the leaves' depth first, so that each pixel is lit once"}}; }
   Api api() const override { return api_; }
 
   void build(const Scene& scene, const BuildContext& context) override {
-    forest_ = {&scene, std::vector<std::vector<Mesh>>(scene.stands.size())};
+    forest_.scene = &scene;
+    forest_.meshes.resize(scene.stands.size());
     context.for_each(scene.stands.size(),
                      [&](size_t index) { forest_.meshes[index] = expand_tree(scene.stands[index].prototype); });
   }

@@ -11,24 +11,22 @@ class GlDrawer final : public gl::Drawer {
   void update(const View& /*view*/) override {}
 
   void draw(gl::Frame& frame, const View& view) override {
-    frame.begin_pass("trees", PassKind::lit);
-    for (const auto& batch : batches_) {
-      find_visible(batch.stand, view, visible_);
-      if (visible_.empty()) continue;
-      batch.table.write<Tree>(batch.first_row(view), visible_);
-      batch.buffers.bind();
-      for (const auto& part : batch.parts) {
-        frame.use(part.program);
-        glBindTextureUnit(binding::albedo, part.albedo);
-        glBindTextureUnit(binding::normal, part.normal);
-        part.mesh.draw(batch.table, batch.first_row(view), visible_.size());
-      }
+    for (auto& batch : batches_) {
+      find_visible(batch.stand, view, batch.visible);
+      if (!batch.visible.empty()) batch.table.write<Tree>(batch.first_row(view), batch.visible);
     }
+    const auto begin = [&](std::string_view name, PassKind kind) { frame.begin_pass(name, kind); };
+    draw_passes(batches_, view, begin, [&](const auto& batch, const auto& part) {
+      frame.use(part.program);
+      batch.buffers.bind();
+      glBindTextureUnit(binding::albedo, part.albedo);
+      glBindTextureUnit(binding::normal, part.normal);
+      part.mesh.draw(batch.table, batch.first_row(view), batch.visible.size());
+    });
   }
 
  private:
   std::vector<Batch<gl::Factory>> batches_;
-  std::vector<Tree> visible_;
 };
 
 }  // namespace
