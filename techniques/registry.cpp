@@ -4,6 +4,7 @@
 #include "techniques/broadleaf/broadleaf.hpp"
 #include "techniques/cells_impostors/cells_impostors.hpp"
 #include "techniques/full/full.hpp"
+#include "techniques/stochastic_pruning/stochastic_pruning.hpp"
 
 namespace forestlod {
 
@@ -13,6 +14,7 @@ Registry built_in_techniques() {
       cells_impostors_technique(),
       broadleaf_technique(),
       billboard_clouds_technique(),
+      stochastic_pruning_technique(),
   };
 }
 
