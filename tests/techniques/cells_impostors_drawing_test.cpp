@@ -1,11 +1,9 @@
-// Fades, the two cullers, statistics and memory.
+// Fades, the two cullers and statistics.
 
 #include <fmt/format.h>
-#include <glad/glad.h>
 
 #include "core/experiment/statistics.hpp"
 #include "core/image/flip.hpp"
-#include "techniques/cells_impostors/cells_impostors.hpp"
 #include "tests/techniques/cells_impostors_fixtures.hpp"
 
 namespace forestlod::cells_impostors {
@@ -91,59 +89,6 @@ TEST_P(CellsImpostorsCulling, CountsTheTreesOfEachLevelThatAreInView) {
        {std::pair{"level_0", 1}, {"level_1", 2}, {"level_2", 3}, {"near_impostor", 1}, {"far_impostor", 70'000}}) {
     EXPECT_EQ(statistic(rig, std::string("instances_") + level), count) << level;
   }
-}
-
-TEST_P(CellsImpostorsCulling, ALargeTreeAtACellsCornerIsDrawnWhenAGaleBlowsItIntoView) {
-  Scene scene = aspen();
-  Stand& stand = scene.stands.front();
-  stand.crown.trunk_flex = 0.3F;
-  // Small trees fill the cell, and the large one stands on its corner.
-  for (int tree = 1; tree < 9; ++tree) stand.trees.push_back(upright_tree(glm::vec3(-5 * tree - 15, 0, 5 * tree)));
-  stand.trees.front().position.x = -0.01F;
-  stand.trees.front().scale = 3;
-  const Sphere sphere = stand.sphere_of(stand.trees.front());
-  const glm::vec3 target = sphere.centre + glm::vec3(sphere.radius + 18, 0, 0);
-  View view{.camera = {target + glm::vec3(0, 0, 171), target, 10}, .size_px = {64, 64}};
-  Rig rig(scene, name, settings(), {.wind = true});
-  EXPECT_EQ(rig.show(view, Capture::counts).triangles, 0);
-  view.environment = {.wind_m_s = 40, .gust = 0, .trunk_response = 4};
-  EXPECT_GT(total(cover_of(rig.show(view, Capture::survey).image).leaf), 50);
-}
-
-size_t bytes_that_gl_holds() {
-  size_t bytes = 0;
-  for (GLuint object = 1; object < 2000; ++object) {
-    GLint size = 0;
-    if (glIsBuffer(object) != 0) glGetNamedBufferParameteriv(object, GL_BUFFER_SIZE, &size);
-    GLint levels = 0;
-    if (glIsTexture(object) != 0) glGetTextureParameteriv(object, GL_TEXTURE_IMMUTABLE_LEVELS, &levels);
-    for (GLint level = 0; level < levels; ++level) {
-      glm::ivec2 sides{};
-      glGetTextureLevelParameteriv(object, level, GL_TEXTURE_WIDTH, &sides.x);
-      glGetTextureLevelParameteriv(object, level, GL_TEXTURE_HEIGHT, &sides.y);
-      size += 4 * sides.x * sides.y;
-    }
-    bytes += static_cast<size_t>(size);
-  }
-  return bytes;
-}
-
-TEST_P(CellsImpostorsCulling, TheLedgerEqualsWhatOpenGlHolds) {
-  const Scene scene = aspen();
-  const std::unique_ptr<Technique> technique = cells_impostors_technique().make();
-  read_params(JsonNode::parse(settings(), "test"), technique->params());
-  technique->build(scene, {});
-  OpenGpu gpu(test_gpu(), true, {});
-  const auto bytes_after_a_frame = [&](Renderer& renderer) {
-    const View view{looking_from(scene, 0, 0), size};
-    renderer.update(view);
-    renderer.draw(view, Capture::none);
-    return bytes_that_gl_holds();
-  };
-  const size_t harness = bytes_after_a_frame(*gpu.treeless_renderer(scene, Api::gl, Features::all()));
-  const std::unique_ptr<Renderer> renderer = gpu.renderer(scene, *technique, Features::all());
-  const size_t all = bytes_after_a_frame(*renderer);
-  EXPECT_EQ(renderer->ledger().held().total(), all - harness);
 }
 
 TEST(CellsImpostors, CullingOnTheCpuAndOnTheGpuGiveTheSamePicture) {

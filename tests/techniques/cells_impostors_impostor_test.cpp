@@ -4,26 +4,6 @@
 namespace forestlod::cells_impostors {
 namespace {
 
-TEST(CellsImpostors, ATurnedImpostorIsLitLikeItsMesh) {
-  // The wall's two sides, and so its yaws, differ greatly under a low sun.
-  Prototype prototype = wall().stands.front().prototype;
-  // Two more leaves give the crown depth. A flat crown's outward direction would turn over within centimetres.
-  prototype.leaves[0].position.z = -10;
-  prototype.leaves[1].position.z = 10;
-  Scene scene = scene_of_one(prototype);
-  scene.environment = {.sun_azimuth_deg = 100, .sun_elevation_deg = 10};
-  std::vector<double> greens;
-  for (const float yaw_deg : {40.F, 140.F, 200.F, 310.F}) {
-    scene.stands.front().trees = {upright_tree({0, 0, 0}, glm::radians(yaw_deg))};
-    const View view{.camera = looking_from(scene, 0, 10), .size_px = size, .environment = scene.environment};
-    const Image8 mesh = Rig(scene, "full").show(view).image;
-    const Image8 impostor = Rig(scene, name, always_impostors).show(view).image;
-    for (const int x : {56, 64, 72}) EXPECT_NEAR(impostor.at(x, 64).g, mesh.at(x, 64).g, 5) << yaw_deg;
-    greens.push_back(mesh.at(64, 64).g);
-  }
-  EXPECT_GT(std::ranges::max(greens) - std::ranges::min(greens), 15);
-}
-
 TEST(CellsImpostors, ImpostorsHoldFromUnderTheCrownToOverTheZenith) {
   Scene scene = aspen();
   scene.stands.front().trees = {upright_tree({0, 30, 0}, 1)};

@@ -5,6 +5,7 @@
 #include "core/tree/species/species.hpp"
 #include "techniques/cells_impostors/mesh_levels.hpp"
 #include "tests/techniques/cells_impostors_fixtures.hpp"
+#include "tests/techniques/conformance.hpp"
 
 namespace forestlod::cells_impostors {
 namespace {
@@ -23,8 +24,7 @@ TEST(CellsImpostors, ASpeciesSetsItsOwnBudgetsAndDistances) {
       R"({"trees": [{"species": {"preset": "aspen", "lods": {"far_triangles": 300, "distance_scale": 8}}}]})");
   // At 25 pixels the preset is an impostor. With these distances it is in its last mesh level, from 40 down to 19.
   const View view{camera_for_height(scene, 25, {64, 64}), {64, 64}};
-  const uint64_t triangles =
-      Rig(scene, "cells_impostors", R"({"depth_prepass": false})").show(view, Capture::counts).triangles;
+  const uint64_t triangles = Rig(scene, "cells_impostors").show(view, Capture::counts).triangles;
   EXPECT_LE(triangles, 300);
   EXPECT_GT(triangles, 200);
 }
@@ -145,34 +145,12 @@ TEST(CellsImpostors, TheSourcesCapAndEndOfImpostorsAreSettings) {
   EXPECT_TRUE(levels_at(no_impostors, 51, 1080).empty());
 }
 
-/// Down to a tree 32 pixels high, pooled over frames that hold 1,000 pixels of leaf.
-void expect_coverage_holds(const Scene& scene) {
-  const glm::ivec2 frame(640, 360);
-  Flight flight = flight_along(PathShape::dolly, scene, frame, 16);
-  const glm::vec3 middle = scene.stands.front().bounds.box.centre();
-  std::erase_if(flight.measured, [&](int tick) {
-    const View view = flight.view(tick);
-    return scene.stands.front().bounds.height_m() * view.focal_px() / glm::distance(view.camera.eye, middle) < 32;
-  });
-  std::vector<glm::dvec2> pools(1);
-  for (const FrameResult& result : Rig(scene, name).measure(flight)) {
-    if (pools.back().y >= 1000) pools.emplace_back();
-    pools.back() += glm::dvec2(result.coverage.value_or(0), 1) * *result.reference_leaf_px;
-  }
-  ASSERT_GE(pools.size(), 3);
-  for (size_t pool = 0; pool < pools.size(); ++pool) {
-    const auto coverage = [&](size_t index) { return pools[index].x / pools[index].y; };
-    EXPECT_NEAR(coverage(pool), 1, 0.15) << "pool " << pool;
-    EXPECT_NEAR(coverage(pool), coverage(pool == 0 ? 0 : pool - 1), 0.12) << "a step before pool " << pool;
-  }
-}
-
 class SlowCellsImpostorsDolly : public testing::TestWithParam<std::string_view> {};
 
 TEST_P(SlowCellsImpostorsDolly, CoverageHoldsInBothGrades) {
   for (const char* grade : {"game", "film"}) {
     SCOPED_TRACE(grade);
-    expect_coverage_holds(scene_from_json(Json{{"trees", {{{"species", GetParam()}, {"grade", grade}}}}}.dump()));
+    expect_coverage_holds(scene_from_json(Json{{"trees", {{{"species", GetParam()}, {"grade", grade}}}}}.dump()), name);
   }
 }
 
@@ -191,7 +169,7 @@ TEST(SlowCellsImpostors, EachSampleTreeMeetsItsBudgetsAndHoldsItsCoverage) {
     const std::array<size_t, 3> budgets = budgets_of(scene.stands.front().prototype);
     for (size_t level = 0; level < levels.size(); ++level)
       EXPECT_LE(levels[level].triangles(), budgets.at(3 - levels.size() + level));
-    if (!scene.stands.front().prototype.leaves.empty()) expect_coverage_holds(scene);
+    if (!scene.stands.front().prototype.leaves.empty()) expect_coverage_holds(scene, name);
   }
 }
 

@@ -15,6 +15,8 @@ class Conformance : public testing::TestWithParam<std::string_view> {
     if (info().make()->raster() == Raster::mesh && !gpu.info().mesh_shaders) GTEST_SKIP() << "no mesh shaders";
   }
 
+  /// Settings, as JSON, for each way that it has of drawing the same levels.
+  static std::vector<std::string> back_ends();
   static TechniqueInfo info() { return *std::ranges::find(registry(), GetParam(), &TechniqueInfo::name); }
 
  private:
@@ -23,5 +25,17 @@ class Conformance : public testing::TestWithParam<std::string_view> {
     return all;
   }
 };
+
+class SlowConformance : public Conformance {};
+
+/// Averaged over dither patterns and places in the pixel, with the levels of the last update.
+Cover mean_cover_drawn(Rig& rig, View view, int samples = 8);
+
+/// In linear light, over the pixels that `cover` has mostly in leaf.
+glm::vec3 crown_colour(const Image8& picture, const Cover& cover);
+
+/// `coverage` along a dolly down to a tree 32 pixels high, pooled over frames that hold 1,000 pixels of leaf. Expects
+/// each within `band` of 1, and no step. Returns them.
+std::vector<double> expect_coverage_holds(const Scene& scene, std::string_view technique, double band = 0.15);
 
 }  // namespace forestlod

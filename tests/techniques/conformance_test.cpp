@@ -77,13 +77,13 @@ TEST_P(Conformance, KeepsTheTreesSizeAtEveryDistance) {
   const Scene scene = aspen();
   Rig rig(scene, GetParam());
   // Each level is chosen from afar and then seen from near, where a pixel is a small part of the tree.
-  const View near{view_at_height(scene, 110).camera, size * 2};
+  const View near{view_at_height(scene, 110).camera, {200, 360}};
   const glm::vec2 expected = silhouette_size(Reference(scene, {}).frame(near).cover);
-  for (const float height_px : {110.0F, 60.0F, 30.0F}) {
-    rig.renderer().update(view_at_height(scene, height_px));
+  for (const float height_px : {400.0F, 200.0F, 110.0F, 60.0F, 32.0F}) {
+    rig.renderer().update({camera_for_height(scene, height_px, {480, 480}), {480, 480}});
     const glm::vec2 seen = silhouette_size(cover_of(rig.renderer().draw(near, Capture::survey).image));
-    EXPECT_NEAR(seen.y / expected.y, 1, 0.06) << height_px;
-    EXPECT_NEAR(seen.x / expected.x, 1, 0.15) << height_px;
+    EXPECT_NEAR(seen.y / expected.y, 1, 0.05) << height_px;
+    EXPECT_NEAR(seen.x / expected.x, 1, 0.05) << height_px;
   }
 }
 
@@ -188,36 +188,45 @@ TEST_P(Conformance, TheDepthPrePassChangesNoPicture) {
   if (!defaults.contains("depth_prepass")) GTEST_SKIP() << "it has no pre-pass";
   Scene scene = aspen();
   scene.environment = {.wind_m_s = 15, .autumn = 0.5F, .drop = 0.3F};
-  Rig with(scene, GetParam(), R"({"depth_prepass": true})");
-  Rig without(scene, GetParam(), R"({"depth_prepass": false})");
   const Flight flight = flight_along(PathShape::dolly, scene, size, {}, 1);
-  for (const int tick : flight.measured) {
-    EXPECT_LT(mean_flip(with.show(flight.view(tick)).image, without.show(flight.view(tick)).image), same_picture / 10)
-        << tick;
+  for (const std::string& back_end : back_ends()) {
+    Json settings = Json::parse(back_end);
+    settings["depth_prepass"] = true;
+    Rig with(scene, GetParam(), settings.dump());
+    settings["depth_prepass"] = false;
+    Rig without(scene, GetParam(), settings.dump());
+    for (const int tick : flight.measured) {
+      const View view = flight.view(tick);
+      for (Rig* rig : {&with, &without}) rig->renderer().update(view);
+      if (tick % 3 != 0) continue;
+      EXPECT_LT(mean_flip(with.renderer().draw(view, Capture::picture).image,
+                          without.renderer().draw(view, Capture::picture).image),
+                same_picture / 10)
+          << back_end << " tick " << tick;
+    }
+    const View near = view_at_height(scene, 300);
+    EXPECT_GT(with.show(near, Capture::counts).triangles, without.show(near, Capture::counts).triangles) << back_end;
   }
 }
 
-/// The trees on which the project's claims are made, at the size that users run.
-class SlowConformance : public Conformance {
- protected:
-  static void expect_a_cheap_faithful_dolly(const Scene& scene) {
-    const std::vector<FrameResult> frames =
-        Rig(scene, GetParam()).measure(flight_along(PathShape::dolly, scene, {640, 360}, 12));
-    const bool lossless = info().quality_setting.empty();
-    EXPECT_NEAR(mean_of(frames, &FrameResult::coverage), 1, lossless ? 0.05 : 0.2);
-    if (!lossless) {
-      EXPECT_LT(*frames.back().triangles, 0.05 * static_cast<double>(scene.triangle_count()));
-    }
+/// For the trees on which the project's claims are made, at the size that users run.
+void expect_a_cheap_faithful_dolly(const Scene& scene, const TechniqueInfo& info) {
+  const std::vector<FrameResult> frames =
+      Rig(scene, info.name).measure(flight_along(PathShape::dolly, scene, {640, 360}, 12));
+  const bool lossless = info.quality_setting.empty();
+  EXPECT_NEAR(mean_of(frames, &FrameResult::coverage), 1, lossless ? 0.05 : 0.2);
+  if (!lossless) {
+    EXPECT_LT(*frames.back().triangles, 0.05 * static_cast<double>(scene.triangle_count()));
   }
-};
+}
 
 TEST_P(SlowConformance, FilmAspen) {
-  expect_a_cheap_faithful_dolly(scene_from_json(R"({"trees": [{"species": "aspen", "grade": "film"}]})"));
+  expect_a_cheap_faithful_dolly(scene_from_json(R"({"trees": [{"species": "aspen", "grade": "film"}]})"), info());
 }
 
 TEST_P(SlowConformance, Ficus) {
   SKIP_WITHOUT_SAMPLES();
-  expect_a_cheap_faithful_dolly(scene_of_model(sample_file("trees/scopia_ficus_tree/ficusTree.obj")));
+  expect_a_cheap_faithful_dolly(scene_of_model(sample_file("trees/scopia_ficus_tree/ficusTree.obj")), info());
 }
 
 std::vector<std::string_view> registered_names() {

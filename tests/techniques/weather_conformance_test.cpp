@@ -30,21 +30,9 @@ FrameResult measure(Rig& rig, const View& view) {
   return rig.measure(Flight{{{view.camera, view.environment}}, view.size_px, {0}}).front();
 }
 
-/// Averaged over dither patterns and places in the pixel.
-Cover mean_cover(Rig& rig, View view) {
-  constexpr int samples = 8;
-  Cover sum = cover_of(Image8(view.size_px.x, view.size_px.y));
+Cover mean_cover(Rig& rig, const View& view) {
   rig.renderer().update(view);
-  for (int sample = 0; sample < samples; ++sample) {
-    view.noise_phase = static_cast<float>(sample) / samples;
-    view.offset_px = (glm::vec2(sample * 3 % samples, sample * 5 % samples) + 0.5F) / float{samples} - 0.5F;
-    const Cover seen = cover_of(rig.renderer().draw(view, Capture::survey).image);
-    for (size_t pixel = 0; pixel < sum.leaf.pixels.size(); ++pixel) {
-      sum.leaf.pixels[pixel] += seen.leaf.pixels[pixel] / samples;
-      sum.wood.pixels[pixel] += seen.wood.pixels[pixel] / samples;
-    }
-  }
-  return sum;
+  return mean_cover_drawn(rig, view);
 }
 
 double centre_x(const Image<float>& cover) {
@@ -53,15 +41,6 @@ double centre_x(const Image<float>& cover) {
     for (int x = 0; x < cover.width; ++x) moment += cover.at(x, y) * static_cast<double>(x);
   }
   return moment / total(cover);
-}
-
-/// In linear light, over the pixels that the reference has mostly in leaf.
-glm::vec3 crown_colour(const Image8& picture, const Cover& reference) {
-  glm::vec4 sum(0);
-  for (size_t pixel = 0; pixel < picture.pixels.size(); ++pixel) {
-    if (reference.leaf.pixels[pixel] > 0.7F) sum += decode_srgb(picture.pixels[pixel]);
-  }
-  return sum / sum.a;
 }
 
 TEST_P(Conformance, InWinterNoLeafShowsAndTheWoodRemains) {
@@ -159,19 +138,27 @@ TEST_P(Conformance, NearBranchesSwayWithTheReferences) {
   EXPECT_LT(missed, 0.7 * (1 - *leaves_kept(truth, mean_cover(rig, view))));
 }
 
-TEST_P(Conformance, ACrownThatAGaleBlowsIntoViewIsDrawn) {
+TEST_P(Conformance, ALargeTreeAtACellsCornerIsDrawnWhenAGaleBlowsItIntoView) {
   Scene scene = aspen();
   Stand& stand = scene.stands.front();
   stand.crown.trunk_flex = 0.3F;
-  Rig rig(scene, GetParam(), "{}", {.wind = true});
-  // The frame is 10 m wide there, and its left edge misses the tree's sphere.
-  const glm::vec3 target = stand.bounds.sphere.centre + glm::vec3(stand.bounds.sphere.radius + 7, 0, 0);
-  View view{.camera = {target + glm::vec3(0, 0, 57), target, 10}, .size_px = {96, 96}};
-  ASSERT_EQ(rig.show(view, Capture::counts).triangles, 0);
-  view.environment = {.wind_m_s = 40, .gust = 0, .trunk_response = 4};
-  const FrameResult frame = measure(rig, view);
-  ASSERT_GT(*frame.reference_leaf_px, 100);
-  EXPECT_GT(*frame.coverage, 0.5);
+  // Small trees fill the cell, and the large one stands on its corner.
+  for (int tree = 1; tree < 9; ++tree) stand.trees.push_back(upright_tree(glm::vec3(-5 * tree - 15, 0, 5 * tree)));
+  stand.trees.front().position.x = -0.01F;
+  stand.trees.front().scale = 3;
+  // The frame is 30 m wide there, and its left edge misses the tree's sphere.
+  const Sphere sphere = stand.sphere_of(stand.trees.front());
+  const glm::vec3 target = sphere.centre + glm::vec3(sphere.radius + 21, 0, 0);
+  const View still{.camera = {target + glm::vec3(0, 0, 171), target, 10}, .size_px = {96, 96}};
+  View gale = still;
+  gale.environment = {.wind_m_s = 40, .gust = 0, .trunk_response = 4};
+  const double expected_px = total(Reference(scene, {}).frame(gale).cover.leaf);
+  ASSERT_GT(expected_px, 100);
+  for (const std::string& settings : back_ends()) {
+    Rig rig(scene, GetParam(), settings, {.wind = true});
+    EXPECT_EQ(rig.show(still, Capture::counts).triangles, 0) << settings;
+    EXPECT_GT(total(mean_cover(rig, gale).leaf), 0.5 * expected_px) << settings;
+  }
 }
 
 double brightness(const Image8& picture) {
