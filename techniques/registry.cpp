@@ -3,6 +3,7 @@
 #include "techniques/billboard_clouds/billboard_clouds.hpp"
 #include "techniques/broadleaf/broadleaf.hpp"
 #include "techniques/cells_impostors/cells_impostors.hpp"
+#include "techniques/cluster_lod/cluster_lod.hpp"
 #include "techniques/full/full.hpp"
 #include "techniques/stochastic_pruning/stochastic_pruning.hpp"
 
@@ -15,6 +16,8 @@ Registry built_in_techniques() {
       broadleaf_technique(),
       billboard_clouds_technique(),
       stochastic_pruning_technique(),
+      full_technique(),        cells_impostors_technique(), broadleaf_technique(), billboard_clouds_technique(),
+      cluster_lod_technique(),
   };
 }
 

@@ -8,15 +8,24 @@
 namespace forestlod {
 namespace {
 
+/// `name` is a quoted path, or a define that holds one.
+std::string_view path_in(std::string_view name, const Defines& defines) {
+  for (const std::string_view define : defines) {
+    if (define.substr(0, define.find(' ')) == name) name = define.substr(name.size() + 1);
+  }
+  return name.substr(1, name.rfind('"') - 1);
+}
+
 // GLSL has no #include without an extension that OpenGL drivers lack.
-void append_file(std::string& text, std::string_view path, std::set<std::string_view>& included) {
+void append_file(std::string& text, std::string_view path, const Defines& defines,
+                 std::set<std::string_view>& included) {
   if (!included.insert(path).second) return;
-  constexpr std::string_view directive = "#include \"";
+  constexpr std::string_view directive = "#include ";
   for (std::string_view rest = embedded_text(path); !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     if (line.starts_with(directive)) {
-      append_file(text, line.substr(directive.size(), line.rfind('"') - directive.size()), included);
+      append_file(text, path_in(line.substr(directive.size()), defines), defines, included);
     } else if (line != "#pragma once") {
       text.append(line).push_back('\n');
     }
@@ -35,8 +44,8 @@ std::string shader_text(const std::vector<std::string_view>& paths, const Define
   if (paths.front().ends_with(".mesh")) text += "#extension GL_EXT_mesh_shader : require\n";
   for (const std::string& define : defines) text += "#define " + define + "\n";
   std::set<std::string_view> included;
-  append_file(text, "shaders/common/prelude.glsl", included);
-  for (const std::string_view path : paths) append_file(text, path, included);
+  append_file(text, "shaders/common/prelude.glsl", defines, included);
+  for (const std::string_view path : paths) append_file(text, path, defines, included);
   return text;
 }
 

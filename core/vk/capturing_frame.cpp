@@ -157,7 +157,7 @@ void CapturingFrame::use_uncounted(Program& program) {
   vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, program.variant(setup_));
 }
 
-void CapturingFrame::bind(std::initializer_list<Binding> bindings) {
+void CapturingFrame::bind_all(std::span<const Binding> bindings) {
   std::array<VkWriteDescriptorSet, binding::count> writes{};
   uint32_t count = 0;
   const auto add = [&](const Binding& entry) {

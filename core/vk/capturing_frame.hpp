@@ -26,9 +26,10 @@ class CapturingFrame final : public Frame {
   VkCommandBuffer commands() const override { return commands_; }
   void begin_pass(std::string_view name, PassKind kind, Raster raster) override;
   void begin_compute_pass(std::string_view name) override;
+  VkDescriptorImageInfo depth() override { return targets_.to_fetch(commands_, view_->depth); }
   void use(Program& program) override;
   Features features() const override { return view_->setup.features; }
-  void bind(std::initializer_list<Binding> bindings) override;
+  void bind_all(std::span<const Binding> bindings) override;
   void push_bytes(const void* data, uint32_t bytes) override;
 
  private:

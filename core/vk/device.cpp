@@ -20,13 +20,17 @@ Owned<VkDevice> open(const Adapter& adapter) {
   VkPhysicalDeviceMeshShaderFeaturesEXT mesh{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT,
                                              .meshShader = VK_TRUE,
                                              .meshShaderQueries = VK_TRUE};
+  VkPhysicalDeviceVulkan12Features vulkan12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                            .pNext = adapter.info.mesh_shaders ? &mesh : nullptr,
+                                            .bufferDeviceAddress = VK_TRUE};
   const VkPhysicalDeviceVulkan13Features vulkan13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                                  .pNext = adapter.info.mesh_shaders ? &mesh : nullptr,
+                                                  .pNext = &vulkan12,
                                                   .shaderDemoteToHelperInvocation = VK_TRUE,
                                                   .synchronization2 = VK_TRUE,
                                                   .dynamicRendering = VK_TRUE,
                                                   .maintenance4 = VK_TRUE};
-  const VkPhysicalDeviceFeatures features{.depthClamp = VK_TRUE,
+  const VkPhysicalDeviceFeatures features{.fullDrawIndexUint32 = VK_TRUE,
+                                          .depthClamp = VK_TRUE,
                                           .occlusionQueryPrecise = VK_TRUE,
                                           .pipelineStatisticsQuery = VK_TRUE,
                                           .vertexPipelineStoresAndAtomics = VK_TRUE,
@@ -64,7 +68,8 @@ Device::Device(size_t index, bool validate, Cache cache)
   draw_mesh_tasks_indirect = reinterpret_cast<PFN_vkCmdDrawMeshTasksIndirectEXT>(
       vkGetDeviceProcAddr(handle(), "vkCmdDrawMeshTasksIndirectEXT"));
 
-  const VmaAllocatorCreateInfo allocator_info{.physicalDevice = adapter_.handle,
+  const VmaAllocatorCreateInfo allocator_info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                              .physicalDevice = adapter_.handle,
                                               .device = handle(),
                                               .instance = instance_.handle(),
                                               .vulkanApiVersion = VK_API_VERSION_1_3};

@@ -32,12 +32,15 @@ class Frame {
   virtual void begin_pass(std::string_view name, PassKind kind, Raster raster) = 0;
   /// Starts a pass for dispatches and copies.
   virtual void begin_compute_pass(std::string_view name) = 0;
+  /// The view's depth so far, for `texelFetch` in the compute pass that is open. It has the view's samples.
+  virtual VkDescriptorImageInfo depth() = 0;
   /// Binds the variant of `program` for this pass and capture.
   virtual void use(Program& program) = 0;
 
   /// Sets the bindings of this pass's next draws or dispatches, beside the harness's own. Others become undefined.
   /// A texture that was not uploaded is passed over.
-  virtual void bind(std::initializer_list<Binding> bindings) = 0;
+  virtual void bind_all(std::span<const Binding> bindings) = 0;
+  void bind(std::initializer_list<Binding> bindings) { bind_all(bindings); }
   virtual void push_bytes(const void* data, uint32_t bytes) = 0;
   template <class Constants>
   void push(const Constants& constants) {

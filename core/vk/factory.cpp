@@ -116,4 +116,10 @@ VkDescriptorImageInfo Factory::deep_texture(const Image<glm::u16vec4>& map) {
 
 Program& Factory::program(const ProgramSpec& spec) { return programs_.try_emplace(spec, device_, spec).first->second; }
 
+VkPipeline Factory::compute_program(std::string_view path, const Defines& defines) {
+  Owned<VkPipeline>& pipeline = compute_programs_[{path, defines}];
+  if (!pipeline) pipeline = make_compute_pipeline(device_, shader_text({path}, defines));
+  return pipeline.get();
+}
+
 }  // namespace forestlod::vk

@@ -26,6 +26,13 @@ struct StandBuffers {
   Buffer pose;
 };
 
+/// What draws a source material.
+struct MaterialObjects {
+  Program* program;
+  VkDescriptorImageInfo albedo;
+  VkDescriptorImageInfo normal;
+};
+
 /// Makes a technique's device objects and charges them to its ledger. It outlives them.
 class Factory {
  public:
@@ -45,6 +52,10 @@ class Factory {
   /// Linear, clamped and without mips.
   VkDescriptorImageInfo deep_texture(const Image<glm::u16vec4>& map);
   Program& program(const ProgramSpec& spec);
+  MaterialObjects material(const Material& material, const ProgramSpec& spec) {
+    return {&program(spec), texture(material.albedo), texture(normal_map_of(material, features_))};
+  }
+  VkPipeline compute_program(std::string_view path, const Defines& defines = {});
 
   /// What the shaders read of a prototype. It lives as long as the factory.
   const StandBuffers& stand(const Stand& stand);
@@ -75,6 +86,7 @@ class Factory {
   std::deque<StandBuffers> stands_;
   std::map<Digest, Uploaded> textures_;
   std::map<ProgramSpec, Program> programs_;
+  std::map<std::pair<std::string_view, Defines>, Owned<VkPipeline>> compute_programs_;
 };
 
 }  // namespace forestlod::vk

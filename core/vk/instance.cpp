@@ -49,7 +49,7 @@ std::optional<Adapter> examine(VkPhysicalDevice device) {
   vkGetPhysicalDeviceFeatures2(device, &features);
   const VkPhysicalDeviceFeatures& has = features.features;
   if (!has.fragmentStoresAndAtomics || !has.vertexPipelineStoresAndAtomics || !has.pipelineStatisticsQuery ||
-      !has.occlusionQueryPrecise || !has.depthClamp) {
+      !has.occlusionQueryPrecise || !has.depthClamp || !has.fullDrawIndexUint32) {
     return {};
   }
 

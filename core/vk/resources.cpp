@@ -2,6 +2,8 @@
 
 #include <vma/vk_mem_alloc.h>
 
+#include <bit>
+
 namespace forestlod::vk {
 namespace {
 
@@ -15,7 +17,8 @@ Buffer::Buffer(const Device& device, size_t size, Access access) : bytes(size) {
                                 .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                          VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT};
+                                         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   VmaAllocationCreateInfo placement{.usage = VMA_MEMORY_USAGE_AUTO};
   if (access != Access::device) {
     placement.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
@@ -30,6 +33,8 @@ Buffer::Buffer(const Device& device, size_t size, Access access) : bytes(size) {
   check(vmaCreateBuffer(allocator, &info, &placement, &buffer, &allocation, &placed));
   owned = {buffer, [=](VkBuffer handle) { vmaDestroyBuffer(allocator, handle, allocation); }};
   memory = placed.pMappedData;
+  const VkBufferDeviceAddressInfo whole{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, buffer};
+  address = std::bit_cast<glm::uvec2>(vkGetBufferDeviceAddress(device.handle(), &whole));
 }
 
 void Buffer::bind_as_vertices(VkCommandBuffer commands, uint32_t slot) const {

@@ -27,6 +27,8 @@ struct Buffer {
   Owned<VkBuffer> owned;
   size_t bytes = 0;
   void* memory = nullptr;
+  /// For GLSL's buffer references.
+  glm::uvec2 address{0};
   Ledger::Charge charge;
 };
 

@@ -34,3 +34,21 @@ MaterialPoint leaf_point(Tree tree, uint joint, vec3 position, vec4 stalk, vec3 
 #endif
   return point;
 }
+
+#if defined(LEAF) && (defined(WIND) || defined(SEASONS))
+#define READS_STALKS
+#endif
+
+// Either of those, for a vertex of a Mesh, and its clip position. `colour_shade` is the Vertex's colour.
+vec4 mesh_vertex(Tree tree, uint joint, vec3 position, vec4 stalk, vec3 normal, vec2 uv, vec4 colour_shade, float level, out MaterialPoint made) {
+#ifdef READS_STALKS
+  made = leaf_point(tree, joint, position, stalk, normal, uv, colour_shade.rgb, level);
+  if (leaf_size_on(tree, stalk.w) == 0.0) return nowhere;
+#else
+  made = material_point(tree, joint, position, normal, uv, colour_shade.rgb, level);
+#ifdef SEASONS
+  made.colour_level.rgb *= shade_lifted(season_of(frame.season, crown, tree.random), colour_shade.a);
+#endif
+#endif
+  return frame.clip_from_world * vec4(made.position_u.xyz, 1.0);
+}

@@ -1,6 +1,8 @@
 // Opens every shader. It hides where GLSL for OpenGL, GLSL for Vulkan and C++ differ.
 #define SHARED
 #ifdef VULKAN
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
 #define VERTEX_INDEX gl_VertexIndex
 #else
 #define VERTEX_INDEX gl_VertexID

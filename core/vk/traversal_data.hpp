@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/glsl.hpp"
+#include "core/render/bindings.hpp"
+
+namespace forestlod {
+
+namespace glsl {
+#include "shaders/common/traversal/data.glsl"
+static_assert(sizeof(Queue) == 64 && sizeof(TraversalPass) == 56 && sizeof(PyramidHeader) == 336);
+}  // namespace glsl
+
+/// As shaders/common/traversal/ numbers them.
+namespace binding {
+inline constexpr uint32_t queues = first_storage;
+inline constexpr uint32_t queue_items = 7;
+inline constexpr uint32_t trees = 8;
+inline constexpr uint32_t tree_stands = 9;
+inline constexpr uint32_t crowns = 10;
+inline constexpr uint32_t pyramid = 11;
+/// For a technique's own table, with a row for each stand.
+inline constexpr uint32_t stands = 12;
+}  // namespace binding
+
+inline uint32_t divide_up(uint32_t value, uint32_t step) { return (value + step - 1) / step; }
+
+}  // namespace forestlod

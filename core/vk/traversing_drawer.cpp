@@ -1,0 +1,157 @@
+#include "core/vk/traversing_drawer.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace forestlod::vk {
+namespace {
+
+std::vector<Tree> all_trees(const Scene& scene) {
+  std::vector<Tree> trees;
+  for (const Stand& stand : scene.stands) trees.insert(trees.end(), stand.trees.begin(), stand.trees.end());
+  return trees;
+}
+
+std::vector<uint32_t> stands_of_trees(const Scene& scene) {
+  std::vector<uint32_t> stands;
+  for (uint32_t index = 0; const Stand& stand : scene.stands) stands.insert(stands.end(), stand.trees.size(), index++);
+  return stands;
+}
+
+std::vector<glsl::Crown> crowns_of(const Scene& scene) {
+  std::vector<glsl::Crown> crowns;
+  crowns.reserve(scene.stands.size());
+  for (const Stand& stand : scene.stands) crowns.push_back(stand.crown);
+  return crowns;
+}
+
+}  // namespace
+
+Params TraversalSettings::after(Params own) {
+  own.insert(own.end(),
+             {{"raster",
+               Choice(&raster, std::span(raster_names).first(2)),
+               {},
+               "Draw with mesh shaders, or write indices in a compute pass and draw them with vertex shaders"},
+              {"frustum_culling", &frustum_culling, {}, "Skip what is out of view"},
+              {"occlusion_culling", &occlusion_culling, {}, "Skip what a two-pass depth pyramid shows to be hidden"},
+              {"depth_prepass", &depth_prepass, {}, "Draw depth first, so that only what shows is lit"}});
+  return own;
+}
+
+ProgramSpec patch_program(ProgramSpec spec, std::string_view text, Raster raster) {
+  spec.geometry =
+      raster == Raster::mesh ? "shaders/common/traversal/patches.mesh" : "shaders/common/traversal/patches.vert";
+  spec.input = VertexInput::none;
+  spec.defines.push_back(fmt::format("PATCH_TEXT \"{}\"", text));
+  return spec;
+}
+
+Defines traversal_defines(Raster raster, Defines defines) {
+  defines.emplace_back("FILLS_QUEUES");
+  if (raster == Raster::vertex) defines.emplace_back("WRITES_INDICES");
+  return defines;
+}
+
+void Sweep::bind(std::span<const Binding> own) const {
+  std::vector<Binding> all = shared_;
+  all.insert(all.end(), own.begin(), own.end());
+  frame.bind_all(all);
+}
+
+void Sweep::use(const StandBuffers& stand, const MaterialObjects& material, std::initializer_list<Binding> own) const {
+  frame.use(*material.program);
+  std::vector<Binding> all{{binding::crown, stand.crown},
+                           {binding::pose, stand.pose},
+                           {binding::albedo, material.albedo},
+                           {binding::normal, material.normal}};
+  all.insert(all.end(), own);
+  bind(all);
+}
+
+void Sweep::dispatch(std::string_view name, VkPipeline program, std::initializer_list<Binding> own) const {
+  frame.begin_compute_pass(name);
+  vkCmdBindPipeline(frame.commands(), VK_PIPELINE_BIND_POINT_COMPUTE, program);
+  bind(own);
+  frame.push(pass);
+  if (pass.source != glsl::all_trees) {
+    queues_.dispatch(frame, pass.source);
+    return;
+  }
+  const uint32_t groups = divide_up(pass.tree_count, glsl::group_size);
+  vkCmdDispatch(frame.commands(), std::min(groups, glsl::groups_per_row), divide_up(groups, glsl::groups_per_row), 1);
+}
+
+void Sweep::draw(uint32_t queue, Raster raster) {
+  pass.source = queue;
+  frame.push(pass);
+  queues_.draw(frame, queue, raster);
+}
+
+TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings)
+    : settings_(settings),
+      queues_(factory),
+      trees_(factory.constant_buffer<Tree>(all_trees(scene))),
+      tree_stands_(factory.constant_buffer<uint32_t>(stands_of_trees(scene))),
+      crowns_(factory.constant_buffer<glsl::Crown>(crowns_of(scene))),
+      last_depth_(factory),
+      depth_(factory) {}
+
+void TraversingDrawer::update(const View& view) {
+  has_last_depth_ = std::exchange(has_depth_, false) && !view.cut;
+  if (has_last_depth_) std::swap(last_depth_, depth_);
+  updated_ = view;
+}
+
+/// Only the updated view leaves its depth behind. Else a measurement that draws the next view early would hand the
+/// culling a better history than any engine has.
+bool TraversingDrawer::culls_by_depth(const View& view) const {
+  return settings_.occlusion_culling && !view.cascade && updated_ && view.time_s == updated_->time_s &&
+         view.camera.eye == updated_->camera.eye && view.camera.target == updated_->camera.target;
+}
+
+Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool tests_depth) const {
+  const View lod_view = updated_.value_or(View());
+  const glsl::TraversalPass pass{.lod_eye = lod_view.camera.eye,
+                                 .focal_px = lod_view.focal_px(),
+                                 .tree_count = static_cast<uint32_t>(trees_.bytes / sizeof(Tree)),
+                                 .tests_frustum = settings_.frustum_culling,
+                                 .tests_depth = tests_depth,
+                                 .phase = phase,
+                                 .repeats = kind == PassKind::lit_after_depth};
+  const auto [headers, items] = queues_.bindings();
+  return {frame,
+          kind,
+          pass,
+          queues_,
+          {headers,
+           items,
+           {binding::trees, trees_},
+           {binding::tree_stands, tree_stands_},
+           {binding::crowns, crowns_},
+           {binding::pyramid, (phase == 0 ? last_depth_ : depth_).buffer()}}};
+}
+
+void TraversingDrawer::draw(Frame& frame, const View& view) {
+  const bool prepass = settings_.depth_prepass && view.allows_depth_prepass();
+  const bool by_depth = culls_by_depth(view);
+  // With no history the first phase draws everything.
+  const uint32_t phase_count = by_depth && has_last_depth_ ? phases : 1;
+  queues_.clear(frame);
+  for (uint32_t phase = 0; phase < phase_count; ++phase) {
+    Sweep first = sweep(frame, prepass ? PassKind::depth_only : PassKind::lit, phase, phase_count > 1);
+    traverse(first);
+    rasterise(first);
+    // The next frame takes this pyramid too. It lacks only what has just come into view.
+    if (phase == 0 && by_depth) depth_.build(frame, view);
+  }
+  for (uint32_t phase = 0; prepass && phase < phase_count; ++phase) {
+    Sweep lit = sweep(frame, PassKind::lit_after_depth, phase, phase_count > 1);
+    rasterise(lit);
+  }
+  queues_.keep_lengths(frame, view);
+  has_depth_ |= by_depth;
+}
+
+}  // namespace forestlod::vk

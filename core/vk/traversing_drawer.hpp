@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/vk/depth_pyramid.hpp"
+#include "core/vk/work_queues.hpp"
+
+// What techniques share that walk a hierarchy on the device: the two phases of occlusion culling (Haar and Aaltonen
+// 2015), the depth pre-pass, and the two raster paths.
+
+namespace forestlod::vk {
+
+struct TraversalSettings {
+  Raster raster = Raster::mesh;
+  bool frustum_culling = true;
+  bool occlusion_culling = true;
+  bool depth_prepass = false;
+
+  /// `own`, then these.
+  Params after(Params own);
+};
+
+inline constexpr uint32_t phases = 2;
+
+/// `spec`, with its geometry taken from queued patches. shaders/common/traversal/patches.mesh says what `text` holds.
+ProgramSpec patch_program(ProgramSpec spec, std::string_view text, Raster raster);
+
+/// FILLS_QUEUES, and on the vertex path WRITES_INDICES, after `defines`.
+Defines traversal_defines(Raster raster, Defines defines = {});
+
+/// One phase of one view.
+class Sweep {
+ public:
+  Frame& frame;
+  /// That of its raster passes.
+  PassKind kind;
+  /// A technique sets the queues, the stand and the level. Each call below pushes it.
+  glsl::TraversalPass pass;
+
+  Sweep(Frame& into, PassKind written, const glsl::TraversalPass& constants, const WorkQueues& queues,
+        std::vector<Binding> shared)
+      : frame(into), kind(written), pass(constants), queues_(queues), shared_(std::move(shared)) {}
+
+  /// Binds `own` beside the queues, the trees, the crowns and this phase's pyramid.
+  void bind(std::span<const Binding> own) const;
+  /// Takes up a source material of one stand, and binds `own` too.
+  void use(const StandBuffers& stand, const MaterialObjects& material, std::initializer_list<Binding> own) const;
+  /// Opens a compute pass, and runs a thread of `program` for each item of `pass.source`.
+  void dispatch(std::string_view name, VkPipeline program, std::initializer_list<Binding> own) const;
+  /// Draws `queue` with the program in use.
+  void draw(uint32_t queue, Raster raster);
+
+ private:
+  const WorkQueues& queues_;
+  std::vector<Binding> shared_;
+};
+
+class TraversingDrawer : public Drawer {
+ public:
+  void update(const View& view) final;
+  void draw(Frame& frame, const View& view) final;
+  bool drew_everything() final { return !queues_.grow(); }
+
+ protected:
+  /// Trees are numbered through the stands in order.
+  TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings);
+
+  /// Fills the queues that `rasterise` draws. Each phase has its own.
+  virtual void traverse(Sweep& sweep) = 0;
+  /// After a pre-pass it is called again, with `pass.repeats`.
+  virtual void rasterise(Sweep& sweep) = 0;
+
+  Raster raster() const { return settings_.raster; }
+  WorkQueues& queues() { return queues_; }
+  const WorkQueues& queues() const { return queues_; }
+
+ private:
+  bool culls_by_depth(const View& view) const;
+  Sweep sweep(Frame& frame, PassKind kind, uint32_t phase, bool tests_depth) const;
+
+  TraversalSettings settings_;
+  WorkQueues queues_;
+  Buffer trees_;
+  Buffer tree_stands_;
+  Buffer crowns_;
+  std::optional<View> updated_;
+  /// Of the tick before the last update, and of that update's own view.
+  DepthPyramid last_depth_;
+  DepthPyramid depth_;
+  bool has_last_depth_ = false;
+  bool has_depth_ = false;
+};
+
+}  // namespace forestlod::vk

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/vk/drawer.hpp"
+#include "core/vk/traversal_data.hpp"
+
+namespace forestlod::vk {
+
+/// The queues of shaders/common/traversal/queues.glsl. They start small, and grow to what the views need.
+class WorkQueues {
+ public:
+  explicit WorkQueues(Factory& factory) : factory_(factory) {}
+
+  /// Returns its number. All are added before the first `clear`.
+  uint32_t add(uint32_t items_per_group = glsl::group_size);
+  uint32_t size() const { return static_cast<uint32_t>(queues_.size()); }
+
+  /// These two start and end the work of one view, each in a pass of its own.
+  void clear(Frame& frame);
+  void keep_lengths(Frame& frame, const View& view);
+  /// Once the device has finished. Grows each queue that overflowed, and says whether any did.
+  bool grow();
+
+  std::array<Binding, 2> bindings() const { return {{{binding::queues, *headers_}, {binding::queue_items, *items_}}}; }
+  /// Each covers the queue as the device has filled it.
+  void dispatch(const Frame& frame, uint32_t queue) const;
+  void draw(const Frame& frame, uint32_t queue, Raster raster) const;
+
+  /// What the camera's last draw put in a queue.
+  uint32_t length(uint32_t queue) const { return kept_ ? kept_->mapped<glsl::Queue>()[queue].item_count : 0; }
+
+ private:
+  void lay_out();
+
+  Factory& factory_;
+  /// As they are when empty.
+  std::vector<glsl::Queue> queues_;
+  std::vector<std::optional<Buffer>> indices_;
+  std::optional<Buffer> empty_headers_;
+  std::optional<Buffer> headers_;
+  std::optional<Buffer> items_;
+  /// A stretch for each view of a frame.
+  std::optional<Buffer> kept_;
+  std::vector<size_t> views_drawn_;
+};
+
+}  // namespace forestlod::vk
