@@ -132,7 +132,9 @@ TEST_P(Conformance, LevelsFollowTheSizeOnScreenThroughAZoomLens) {
   const auto triangles = [&](const View& view) {
     return static_cast<double>(rig.show(view, Capture::counts).triangles);
   };
-  EXPECT_NEAR(triangles(zoomed) / triangles(wide), 1, 0.3);
+  // Levels are steps, and the wide lens sees the near side a little larger, so the two need not be equal.
+  EXPECT_GE(triangles(zoomed), triangles(view_at_height(scene, 32)));
+  EXPECT_LE(triangles(zoomed), triangles(view_at_height(scene, 50)));
 }
 
 TEST_P(Conformance, DrawsTurnedAndScaledTreesOfSeveralPrototypes) {
