@@ -16,7 +16,6 @@ Registry built_in_techniques() {
       broadleaf_technique(),
       billboard_clouds_technique(),
       stochastic_pruning_technique(),
-      full_technique(),        cells_impostors_technique(), broadleaf_technique(), billboard_clouds_technique(),
       cluster_lod_technique(),
   };
 }
