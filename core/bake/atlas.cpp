@@ -18,15 +18,17 @@ struct Packing {
   glm::ivec2 size{1};
 };
 
-/// Shelves, tallest first. A cell starts at a multiple of its short side, so it has whole texels in each of its mips.
-Packing pack(std::span<const glm::ivec2> sizes) {
+/// Shelves, tallest first. An `aligned` cell starts at a multiple of its short side, so it has whole texels in each of
+/// its mips.
+Packing pack(std::span<const glm::ivec2> sizes, bool aligned) {
+  const auto step_of = [&](glm::ivec2 size) { return aligned ? short_side(size) : 1; };
   double area = 0;
   int widest = 1;
   int step = 1;
   for (const glm::ivec2 size : sizes) {
     area += size.x * size.y;
     widest = std::max(widest, size.x);
-    step = std::max(step, short_side(size));
+    step = std::max(step, step_of(size));
   }
   const int width = round_up(std::max(widest, static_cast<int>(std::ceil(std::sqrt(area)))), step);
   std::vector<size_t> order(sizes.size());
@@ -37,7 +39,7 @@ Packing pack(std::span<const glm::ivec2> sizes) {
   glm::ivec2 next(0);
   int bottom = 0;
   for (const size_t cell : order) {
-    next.x = round_up(next.x, short_side(sizes[cell]));
+    next.x = round_up(next.x, step_of(sizes[cell]));
     if (next.x + sizes[cell].x > width) next = {0, bottom};
     packing.corners[cell] = next;
     next.x += sizes[cell].x;
@@ -122,7 +124,7 @@ std::vector<std::string> layer_defines(const Atlas& atlas) {
 
 Atlas bake_atlas(std::span<const glm::ivec2> sizes, const std::function<Image<BakedTexel>(size_t)>& bake_cell,
                  const AtlasLayers& layers) {
-  const Packing packing = pack(sizes);
+  const Packing packing = pack(sizes, true);
   int mips = 1;
   for (const glm::ivec2 size : sizes)
     mips = std::max<int>(mips, std::bit_width(static_cast<unsigned>(short_side(size))));
@@ -140,6 +142,31 @@ Atlas bake_atlas(std::span<const glm::ivec2> sizes, const std::function<Image<Ba
     }
   });
   return atlas;
+}
+
+Atlas with_gutters(const Atlas& atlas, int texels) {
+  std::vector<glm::ivec2> sizes;
+  sizes.reserve(atlas.cells.size());
+  for (const glm::ivec4 cell : atlas.cells) sizes.push_back(glm::ivec2(cell.z, cell.w) + 2 * texels);
+  const Packing packing = pack(sizes, false);
+  Atlas spaced;
+  for (size_t cell = 0; cell < sizes.size(); ++cell)
+    spaced.cells.emplace_back(packing.corners[cell] + texels, sizes[cell] - 2 * texels);
+  for (const auto texture : {&Atlas::albedo, &Atlas::normal, &Atlas::depth, &Atlas::leaves_left, &Atlas::bare_wood}) {
+    const Texture& from = atlas.*texture;
+    if (from.mips.empty()) continue;
+    Image8& to = (spaced.*texture = blank_texture(packing.size, 1, from.encoding)).mips.front();
+    for (size_t cell = 0; const glm::ivec4 old : atlas.cells) {
+      const glm::ivec2 corner(spaced.cells[cell++]);
+      for (int y = -texels; y < old.w + texels; ++y) {
+        for (int x = -texels; x < old.z + texels; ++x) {
+          to.at(corner.x + x, corner.y + y) =
+              from.mips.front().at(old.x + std::clamp(x, 0, old.z - 1), old.y + std::clamp(y, 0, old.w - 1));
+        }
+      }
+    }
+  }
+  return spaced;
 }
 
 }  // namespace forestlod

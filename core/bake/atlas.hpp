@@ -45,4 +45,8 @@ struct AtlasLayers {
 Atlas bake_atlas(std::span<const glm::ivec2> sizes, const std::function<Image<BakedTexel>(size_t cell)>& bake_cell,
                  const AtlasLayers& layers = {});
 
+/// The finest mips, packed again with each cell's edge repeated `texels` times around it, for samplers that do not stay
+/// inside a cell.
+Atlas with_gutters(const Atlas& atlas, int texels);
+
 }  // namespace forestlod

@@ -9,22 +9,34 @@
 namespace forestlod {
 namespace {
 
-/// Makes each cell's fullest texels solid, as many as it covers in all, and the rest empty. An alpha test of the
-/// covered shares would drop every leaf that is smaller than half a texel.
+constexpr int gutter_texels = 2;
+
+/// Makes the fullest texels of `block` solid, as many as it covers with what is `owed` before it, and the rest empty.
+void make_solid(Image8& image, glm::ivec4 block, int& owed) {
+  std::vector<Rgba8*> texels;
+  for (int index = 0; index < block.z * block.w; ++index) {
+    texels.push_back(&image.at(block.x + index % block.z, block.y + index / block.z));
+    owed += texels.back()->a;
+  }
+  std::ranges::stable_sort(texels, std::greater{}, [](const Rgba8* texel) { return texel->a; });
+  for (Rgba8* texel : texels) {
+    texel->a = owed > 127 ? 255 : 0;
+    owed -= texel->a;
+  }
+}
+
+/// An alpha test of the covered shares would drop every leaf that is smaller than half a texel. Blocks are small, or a
+/// cell's thin rim would be spent on its dense middle.
 Texture as_mask(const Atlas& atlas) {
+  constexpr int block = 4;
   Texture mask = atlas.albedo;
   mask.mips.resize(1);
   int owed = 0;
   for (const glm::ivec4 cell : atlas.cells) {
-    std::vector<Rgba8*> texels;
-    for (int index = 0; index < cell.z * cell.w; ++index) {
-      texels.push_back(&mask.mips.front().at(cell.x + index % cell.z, cell.y + index / cell.z));
-      owed += texels.back()->a;
-    }
-    std::ranges::stable_sort(texels, std::greater{}, [](const Rgba8* texel) { return texel->a; });
-    for (Rgba8* texel : texels) {
-      texel->a = owed > 127 ? 255 : 0;
-      owed -= texel->a;
+    for (int y = 0; y < cell.w; y += block) {
+      for (int x = 0; x < cell.z; x += block) {
+        make_solid(mask.mips.front(), {cell.x + x, cell.y + y, std::min(block, cell.z), std::min(block, cell.w)}, owed);
+      }
     }
   }
   return mask;
@@ -50,19 +62,19 @@ Json export_atlas(const Atlas& atlas, const std::string& stem, const FileSink& w
 std::string level_glb(const Prototype& prototype, std::vector<Mesh> meshes, Mesh quads, const Atlas& atlas) {
   std::vector<Material> materials = prototype.materials;
   if (!quads.indices.empty()) {
-    const glm::vec2 size(atlas.albedo.mips.front().width, atlas.albedo.mips.front().height);
-    for (size_t quad = 0; const glm::vec4 cell : atlas.cells) {
+    const Atlas mask = with_gutters({.albedo = as_mask(atlas), .cells = atlas.cells}, gutter_texels);
+    const glm::vec2 size(mask.albedo.mips.front().width, mask.albedo.mips.front().height);
+    for (size_t quad = 0; const glm::vec4 cell : mask.cells) {
       const std::span<Vertex> corners = std::span(quads.vertices).subspan(4 * quad++, 4);
       const glm::vec3 origin = corners[0].position;
       const Quad plane{origin, corners[1].position - origin, corners[3].position - origin};
       for (Vertex& corner : corners) {
         corner.normal = glm::normalize(plane.normal());
-        // Cells have no gutters, so the filter stops half a texel inside.
-        corner.uv = (glm::vec2(cell) + 0.5F + corner.uv * (glm::vec2(cell.z, cell.w) - 1.0F)) / size;
+        corner.uv = (glm::vec2(cell) + corner.uv * glm::vec2(cell.z, cell.w)) / size;
       }
     }
     quads.material = static_cast<uint32_t>(materials.size());
-    materials.push_back({"baked leaves", as_mask(atlas), Tissue::leaf, true});
+    materials.push_back({"baked leaves", mask.albedo, Tissue::leaf, true});
     meshes.push_back(std::move(quads));
   }
   // glTF would read the crown's shade as transparency.
@@ -70,6 +82,16 @@ std::string level_glb(const Prototype& prototype, std::vector<Mesh> meshes, Mesh
     for (Vertex& vertex : mesh.vertices) vertex.colour.a = 255;
   }
   return encode_glb(prototype.name, meshes, materials);
+}
+
+Json export_level(const std::string& stem, const Prototype& prototype, std::vector<Mesh> meshes, const Mesh& quads,
+                  const Atlas& atlas, const FileSink& write) {
+  const size_t triangles = count_triangles(meshes) + quads.triangles();
+  write(stem + ".glb", level_glb(prototype, std::move(meshes), quads, atlas));
+  return {{"file", stem + ".glb"},
+          {"triangles", triangles},
+          {"images",
+           quads.indices.empty() ? Json::object() : export_atlas(with_gutters(atlas, gutter_texels), stem, write)}};
 }
 
 }  // namespace forestlod

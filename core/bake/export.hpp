@@ -18,4 +18,9 @@ Json export_atlas(const Atlas& atlas, const std::string& stem, const FileSink& w
 /// order and may be empty.
 std::string level_glb(const Prototype& prototype, std::vector<Mesh> meshes, Mesh quads, const Atlas& atlas);
 
+/// Writes that glTF as `STEM.glb`, and the atlas's images in the same layout. Returns its `file`, `triangles` and
+/// `images`.
+Json export_level(const std::string& stem, const Prototype& prototype, std::vector<Mesh> meshes, const Mesh& quads,
+                  const Atlas& atlas, const FileSink& write);
+
 }  // namespace forestlod

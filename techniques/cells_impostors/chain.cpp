@@ -43,11 +43,8 @@ Chain make_chain(const Stand& stand, std::vector<MeshLevel> reductions, Impostor
 Json export_chain(const Stand& stand, const Chain& chain, const FileSink& write) {
   Json levels = Json::array();
   for (const auto& [name, level, end_m] : chain.steps) {
-    write(name + ".glb", level_glb(stand.prototype, level.meshes, level.cards.mesh, level.cards.atlas));
-    levels.push_back({{"file", name + ".glb"},
-                      {"triangles", level.triangles()},
-                      {"ends_px_per_m", as_written(px_per_m_at(end_m, stand.bounds))},
-                      {"images", export_atlas(level.cards.atlas, name, write)}});
+    levels.push_back(export_level(name, stand.prototype, level.meshes, level.cards.mesh, level.cards.atlas, write));
+    levels.back()["ends_px_per_m"] = as_written(px_per_m_at(end_m, stand.bounds));
   }
   return {{"levels", levels}, {"impostor", export_impostor(chain.impostor, write)}};
 }

@@ -2,6 +2,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/bake/atlas.hpp"
+#include "core/bake/coverage.hpp"
 #include "core/base/random.hpp"
 #include "core/image/colour.hpp"
 #include "tests/support/rig.hpp"
@@ -98,6 +99,63 @@ RC_GTEST_PROP(Atlas, EveryMipOfEveryCellKeepsItsOpacityAndColour, ()) {
       RC_ASSERT(std::abs(opacity - opacities[cell]) < 0.003);
     }
   }
+}
+
+TEST(Atlas, GuttersRepeatEachCellsEdge) {
+  const std::vector<glm::ivec2> sizes{{4, 4}, {8, 2}, {2, 2}, {4, 4}};
+  const Atlas tight = bake_atlas(sizes, [&](size_t cell) {
+    Image<BakedTexel> texels(sizes[cell].x, sizes[cell].y);
+    for (Random random(cell); BakedTexel& texel : texels.pixels) texel.opacity = random.unit();
+    return texels;
+  });
+  const Atlas spaced = with_gutters(tight, 2);
+  for (size_t cell = 0; cell < sizes.size(); ++cell) {
+    const auto texel_of = [&](const Atlas& atlas, glm::ivec2 at) {
+      at += glm::ivec2(atlas.cells[cell]);
+      return atlas.albedo.mips.front().at(at.x, at.y);
+    };
+    for (int y = -2; y < sizes[cell].y + 2; ++y) {
+      for (int x = -2; x < sizes[cell].x + 2; ++x) {
+        EXPECT_EQ(texel_of(spaced, {x, y}), texel_of(tight, glm::clamp({x, y}, glm::ivec2(0), sizes[cell] - 1)));
+      }
+    }
+  }
+}
+
+Image<BakedTexel> leaf_cell(float opacity) { return {2, 2, {.opacity = opacity, .leaf_share = opacity}}; }
+
+/// Holds `board`, which the gauge's windows then show on a whole number of rays, 36 a side.
+constexpr Box about_board{glm::vec3(-2 / 0.99F), glm::vec3(2 / 0.99F)};
+
+TEST(CoverageGauge, MeasuresASquareByItsCosineAndScreensAsIndependent) {
+  const Prototype square = square_leaves({{0, 0, 0}}, 4);
+  const CoverageGauge gauge(square, about_board,
+                            std::array{glm::vec3(0, 0, 1), glm::vec3(0.6, 0, 0.8), glm::vec3(0, 1, 0)});
+  EXPECT_NEAR(gauge.source()[0].leaf_m2, 16, 0.01);
+  EXPECT_NEAR(gauge.source()[1].leaf_m2, 16 * 0.8, 0.3);
+  EXPECT_EQ(gauge.source()[2].leaf_m2, 0);
+  EXPECT_EQ(gauge.source()[0].wood_m2, 0);
+
+  // Half a screen of wood before two halves of leaf.
+  const std::array cells{leaf_cell(0.5F), Image<BakedTexel>(2, 2, {.opacity = 0.5F})};
+  const std::array<Screen, 3> screens{{{board, 0}, {board, 0}, {{{0, 0, 1}, board.tangent, board.binormal}, 1}}};
+  const Shown shown = gauge.measure({screens, cells}).front();
+  EXPECT_NEAR(shown.wood_m2, 8, 0.01);
+  EXPECT_NEAR(shown.leaf_m2, 6, 0.01);
+}
+
+TEST(CoverageGauge, GivesEachCellTheGainThatItsOwnViewNeeds) {
+  // From the front leaves cover 3/4 of the board, and from the side 1/4. Screens cover half of it from both.
+  Prototype crossed = square_leaves({{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {0, 1, 1}}, 2);
+  crossed.leaves.back().rotation = glm::angleAxis(pi / 2, glm::vec3(0, 1, 0));
+  const CoverageGauge gauge(crossed, about_board, std::array{glm::vec3(0, 0, 1), glm::vec3(1, 0, 0)});
+  std::array cells{leaf_cell(0.5F), leaf_cell(0.5F)};
+  const std::array<Screen, 2> screens{{{board, 0}, {{{0, 0, 0}, {0, 0, 2}, {0, 2, 0}}, 1}}};
+  const std::vector<float> gains = gauge.fit_gains({screens, cells});
+  EXPECT_NEAR(gains[0], 2, 0.02);
+  EXPECT_NEAR(gains[1], std::log(0.75) / std::log(0.5), 0.01);
+  densify(cells[0], gains[0]);
+  EXPECT_NEAR(cells[0].at(0, 0).leaf_share, 0.75, 0.005);
 }
 
 }  // namespace

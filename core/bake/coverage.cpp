@@ -1,0 +1,238 @@
+#include "core/bake/coverage.hpp"
+
+#include <algorithm>
+
+#include "core/base/parallel.hpp"
+
+namespace forestlod {
+namespace {
+
+constexpr glm::ivec2 window_size(40);
+constexpr size_t rays = size_t{window_size.x} * window_size.y;
+constexpr float greatest_gain = 4;
+
+Quad window_about(const Box& box, glm::vec3 normal) {
+  // Quads reach a little past the geometry that they show.
+  constexpr float margin = 1.1F;
+  const glm::vec3 right = normalize_or(glm::cross({0, 1, 0}, normal), {1, 0, 0});
+  const auto half_edge = [&](glm::vec3 axis) {
+    return axis * std::max(glm::dot(glm::abs(axis), box.size()) / 2 * margin, 1e-6F);
+  };
+  return {box.centre(), half_edge(right), half_edge(glm::cross(normal, right))};
+}
+
+float ray_area_m2(const Quad& window) { return 4 * glm::length(window.tangent) * glm::length(window.binormal) / rays; }
+
+Image<BakedTexel> view_through(const Quad& window, const Prototype& prototype, std::span<const Mesh> meshes,
+                               std::span<const Leaf> leaves) {
+  Canvas canvas(prototype, window, window_size);
+  for (const Mesh& mesh : meshes) canvas.draw(mesh);
+  for (const Leaf& leaf : leaves) canvas.draw(leaf);
+  return canvas.resolve();
+}
+
+/// Minus the logarithm of the share of light that passes.
+/// What is solid stays so at the least gain.
+float optical_depth(float opacity) { return opacity > 0.9999F ? 80 : -std::log(1 - opacity); }
+
+/// Where a ray meets a screen or the meshes.
+struct Hit {
+  uint32_t ray;
+  float depth_m;
+  /// One past the last stands for the meshes.
+  uint32_t cell;
+  float optical_depth;
+  float leaf_share;
+};
+
+/// Unfiltered, since a gain acts on texels and not on what a filter makes of them.
+const BakedTexel& texel_at(const Image<BakedTexel>& cell, glm::vec2 on_quad) {
+  const glm::ivec2 size(cell.width, cell.height);
+  const glm::ivec2 at = glm::min(glm::ivec2((on_quad + 1.0F) / 2.0F * glm::vec2(size)), size - 1);
+  return cell.at(at.x, at.y);
+}
+
+void add_hits(const Quad& window, const Screen& screen, const Image<BakedTexel>& cell, std::vector<Hit>& hits) {
+  // To x and y in rays, which pass through whole numbers, and z in metres.
+  const glm::vec2 half_size = glm::vec2(window_size) / 2.0F;
+  const glm::mat3 axes(window.tangent * half_size.x / glm::dot(window.tangent, window.tangent),
+                       window.binormal * half_size.y / glm::dot(window.binormal, window.binormal), window.normal());
+  const glm::vec3 centre = (screen.quad.centre - window.centre) * axes + glm::vec3(half_size - 0.5F, 0);
+  const glm::vec3 tangent = screen.quad.tangent * axes;
+  const glm::vec3 binormal = screen.quad.binormal * axes;
+  const glm::mat2 window_from_quad{glm::vec2(tangent), glm::vec2(binormal)};
+  if (std::abs(glm::determinant(window_from_quad)) < 1e-9F) return;
+  const glm::mat2 quad_from_window = glm::inverse(window_from_quad);
+
+  const glm::vec3 reach = glm::abs(tangent) + glm::abs(binormal);
+  const glm::ivec2 from = glm::max(glm::ivec2(glm::ceil(centre - reach)), 0);
+  const glm::ivec2 to = glm::min(glm::ivec2(glm::floor(centre + reach)), window_size - 1);
+  for (int y = from.y; y <= to.y; ++y) {
+    for (int x = from.x; x <= to.x; ++x) {
+      const glm::vec2 at = quad_from_window * (glm::vec2(x, y) - glm::vec2(centre));
+      if (std::max(std::abs(at.x), std::abs(at.y)) > 1) continue;
+      const BakedTexel& texel = texel_at(cell, at);
+      if (texel.opacity == 0) continue;
+      // Of two screens on one quad, the one that was baked nearer its front hides the other from either side.
+      const float depth_m = centre.z + tangent.z * at.x + binormal.z * at.y + 1e-3F * texel.depth_m / texel.opacity;
+      hits.push_back({static_cast<uint32_t>(y * window_size.x + x), depth_m, screen.cell, optical_depth(texel.opacity),
+                      texel.leaf_share / texel.opacity});
+    }
+  }
+}
+
+/// For each window, ray by ray and front to back.
+std::vector<std::vector<Hit>> trace(std::span<const Quad> windows, const Prototype& prototype,
+                                    const BakedLevel& level) {
+  std::vector<std::vector<Hit>> by_window(windows.size());
+  parallel_for(windows.size(), [&](size_t view) {
+    std::vector<Hit>& hits = by_window[view];
+    for (const Screen& screen : level.screens) add_hits(windows[view], screen, level.cells[screen.cell], hits);
+    const Image<BakedTexel> solid = view_through(windows[view], prototype, level.meshes, {});
+    for (uint32_t ray = 0; ray < rays; ++ray) {
+      const BakedTexel& texel = solid.pixels[ray];
+      if (texel.opacity == 0) continue;
+      hits.push_back({ray, texel.depth_m / texel.opacity, static_cast<uint32_t>(level.cells.size()),
+                      optical_depth(texel.opacity), texel.leaf_share / texel.opacity});
+    }
+    std::ranges::sort(hits, {}, [](const Hit& hit) { return std::tuple(hit.ray, -hit.depth_m, hit.cell); });
+  });
+  return by_window;
+}
+
+/// One view at one set of gains, in rays. Each vector is of leaves, then wood.
+struct Response {
+  glm::vec2 shown{0};
+  /// For each cell, the change in `shown` with the logarithm of its gain.
+  std::vector<glm::vec2> slopes;
+};
+
+Response respond(std::span<const Hit> hits, std::span<const float> gains) {
+  Response response{.slopes = std::vector(gains.size(), glm::vec2(0))};
+  // The light that is left after each hit.
+  std::vector<float> left(hits.size());
+  const auto reaching = [&](size_t index) {
+    return index > 0 && hits[index - 1].ray == hits[index].ray ? left[index - 1] : 1;
+  };
+  const auto thickness = [&](const Hit& hit) { return hit.optical_depth * gains[hit.cell]; };
+  for (size_t index = 0; index < hits.size(); ++index)
+    left[index] = reaching(index) * std::exp(-thickness(hits[index]));
+
+  glm::vec2 behind(0);
+  for (size_t index = hits.size(); index-- > 0;) {
+    const Hit& hit = hits[index];
+    if (index + 1 < hits.size() && hits[index + 1].ray != hit.ray) behind = glm::vec2(0);
+    const glm::vec2 kind(hit.leaf_share, 1 - hit.leaf_share);
+    response.slopes[hit.cell] += (kind * left[index] - behind) * thickness(hit);
+    const glm::vec2 stopped = kind * (reaching(index) - left[index]);
+    behind += stopped;
+    response.shown += stopped;
+  }
+  return response;
+}
+
+/// The changes in the logarithms of the gains that bring the views nearest `wanted`, if they responded linearly.
+/// SART (Andersen and Kak 1984): its first rounds move all cells alike, so stopping early keeps it from fitting noise.
+std::vector<float> step_toward(std::span<const glm::vec2> wanted, std::span<const Response> responses, size_t cells) {
+  constexpr int rounds = 24;
+  std::vector<glm::vec2> weights(wanted.size());
+  std::vector<glm::vec2> reaches(wanted.size(), glm::vec2(1e-3F));
+  std::vector<float> pulls(cells, 1e-9F);
+  for (size_t view = 0; view < wanted.size(); ++view) {
+    // Errors are relative, but a few rays of wood among many of leaf are mostly noise.
+    const glm::vec2 scale = wanted[view] + 0.05F * (wanted[view].x + wanted[view].y) + 1.0F;
+    // The view that is farthest off in its leaves gets the most say.
+    const float leaf_error = std::abs(wanted[view].x - responses[view].shown.x) / scale.x;
+    weights[view] = glm::vec2(0.5F + 30 * std::min(leaf_error, 0.2F), 0.25F) / scale;
+    for (size_t cell = 0; cell < cells; ++cell) {
+      const glm::vec2 size = glm::abs(responses[view].slopes[cell]);
+      reaches[view] += size;
+      pulls[cell] += glm::dot(size, weights[view]);
+    }
+  }
+  std::vector<float> step(cells);
+  std::vector<glm::vec2> shortfalls(wanted.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (size_t view = 0; view < wanted.size(); ++view) {
+      glm::vec2 missing = wanted[view] - responses[view].shown;
+      for (size_t cell = 0; cell < cells; ++cell) missing -= responses[view].slopes[cell] * step[cell];
+      shortfalls[view] = missing * weights[view] / reaches[view];
+    }
+    for (size_t view = 0; view < wanted.size(); ++view) {
+      for (size_t cell = 0; cell < cells; ++cell) {
+        step[cell] += glm::dot(responses[view].slopes[cell], shortfalls[view]) / pulls[cell];
+      }
+    }
+  }
+  return step;
+}
+
+}  // namespace
+
+std::vector<glm::vec3> viewer_directions(int count) {
+  std::vector<glm::vec3> directions;
+  for (int view = 0; view < count; ++view) {
+    const float place = static_cast<float>(view) / static_cast<float>(std::max(count - 1, 1));
+    const float elevation = std::asin(place * std::sqrt(place));
+    const float azimuth = static_cast<float>(view) * pi * std::numbers::phi_v<float>;
+    directions.emplace_back(std::cos(elevation) * std::cos(azimuth), std::sin(elevation),
+                            std::cos(elevation) * std::sin(azimuth));
+  }
+  return directions;
+}
+
+CoverageGauge::CoverageGauge(const Prototype& prototype, const Box& box, std::span<const glm::vec3> directions)
+    : prototype_(prototype), windows_(directions.size()), source_(directions.size()) {
+  parallel_for(directions.size(), [&](size_t view) {
+    const Quad& window = windows_[view] = window_about(box, directions[view]);
+    for (const BakedTexel& texel : view_through(window, prototype, prototype.wood, prototype.leaves).pixels) {
+      source_[view].leaf_m2 += texel.leaf_share * ray_area_m2(window);
+      source_[view].wood_m2 += (texel.opacity - texel.leaf_share) * ray_area_m2(window);
+    }
+  });
+}
+
+std::vector<Shown> CoverageGauge::measure(const BakedLevel& level) const {
+  const std::vector<float> gains(level.cells.size() + 1, 1);
+  std::vector<Shown> shown;
+  for (const std::vector<Hit>& hits : trace(windows_, prototype_, level)) {
+    const glm::vec2 areas_m2 = respond(hits, gains).shown * ray_area_m2(windows_[shown.size()]);
+    shown.push_back({areas_m2.x, areas_m2.y});
+  }
+  return shown;
+}
+
+std::vector<float> CoverageGauge::fit_gains(const BakedLevel& level) const {
+  const std::vector<std::vector<Hit>> hits = trace(windows_, prototype_, level);
+  std::vector<glm::vec2> wanted(windows_.size());
+  for (size_t view = 0; view < wanted.size(); ++view) {
+    wanted[view] = glm::vec2(source_[view].leaf_m2, source_[view].wood_m2) / ray_area_m2(windows_[view]);
+  }
+  std::vector<float> gains(level.cells.size() + 1, 1);
+  std::vector<Response> responses(wanted.size());
+  constexpr int steps = 6;
+  constexpr float longest_step = 0.6F;
+  for (int taken = 0; taken < steps; ++taken) {
+    parallel_for(wanted.size(), [&](size_t view) { responses[view] = respond(hits[view], gains); });
+    for (size_t cell = 0; const float change : step_toward(wanted, responses, level.cells.size())) {
+      const float factor = std::exp(std::clamp(change, -longest_step, longest_step));
+      gains[cell] = std::clamp(gains[cell] * factor, 1 / greatest_gain, greatest_gain);
+      ++cell;
+    }
+  }
+  gains.pop_back();
+  return gains;
+}
+
+void densify(Image<BakedTexel>& cell, float gain) {
+  const auto stacked = [&](float opacity) { return 1 - std::exp(-optical_depth(opacity) * gain); };
+  for (BakedTexel& texel : cell.pixels) {
+    if (texel.opacity == 0) continue;
+    BakedTexel scaled;
+    scaled.add(texel, stacked(texel.opacity) / texel.opacity);
+    for (int drop = 0; drop < 3; ++drop) scaled.leaves_left[drop] = stacked(texel.leaves_left[drop]);
+    texel = scaled;
+  }
+}
+
+}  // namespace forestlod
