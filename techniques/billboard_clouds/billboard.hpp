@@ -20,10 +20,36 @@ struct Billboard {
   std::vector<Source> sources;
 };
 
-struct BillboardFit {
+/// A plane and what is drawn on it.
+struct Slab {
+  Plane plane;
+  std::vector<Source> sources;
+  bool has_limbs = false;
+};
+
+enum class Wood { mixed, planes };
+
+struct SlabFit {
   PlaneSearch leaves;
+  PlaneSearch bent_leaves;
   PlaneSearch twigs;
-  bool twigs_share_planes = true;
+  PlaneSearch limbs;
+  /// The search sees the leaves through `spread_normals`.
+  bool spread_leaves = false;
+  /// With `mixed`, limbs are left out and twigs share the leaves' planes. With `planes`, wood has planes of its own.
+  Wood wood = Wood::mixed;
+  /// A limb's triangle is also drawn on each other plane of its limb that it is near.
+  bool fill_cracks = true;
+};
+
+/// Each leaf and twig triangle of `parts` is on exactly one slab, with every vertex within the tolerance. None is
+/// empty.
+std::vector<Slab> fit_slabs(const TreeParts& parts, std::span<const LeafShape> shapes, const SlabFit& fit);
+
+/// How far a vertex lies from its slab's plane at most.
+float greatest_distance_m(std::span<const Slab> slabs, const Prototype& prototype);
+
+struct BillboardFit {
   bool lay_flat = true;
   /// A billboard is split where that saves more area than this.
   float quad_cost_m2 = 0;
@@ -31,25 +57,18 @@ struct BillboardFit {
   glm::vec3 centre{0};
 };
 
-/// Each leaf of `parts`, and each triangle but those of its limbs, is on exactly one billboard.
-std::vector<Billboard> fit_billboards(const TreeParts& parts, std::span<const LeafShape> shapes,
+/// One or more for each slab.
+std::vector<Billboard> fit_billboards(std::span<const Slab> slabs, std::span<const LeafShape> shapes,
                                       const BillboardFit& fit);
 
 /// The joint that it moves with.
 uint32_t joint_of(const Billboard& billboard, const Prototype& prototype);
 
-inline constexpr int wood_layer = 0;
-inline constexpr int leaf_layer = 1;
+/// Its wood, and its leaves.
+std::array<Image<BakedTexel>, 2> bake_layers(const Prototype& prototype, std::span<const LeafShape> shapes,
+                                             const Billboard& billboard, glm::ivec2 size, bool lay_flat);
 
-struct BakedBillboard {
-  Quad quad;
-  std::array<Image<BakedTexel>, 2> layers;
-
-  /// At each texel, the nearer layer over the other.
-  Image<BakedTexel> flattened() const;
-};
-
-BakedBillboard bake_billboard(const Prototype& prototype, std::span<const LeafShape> shapes, const Billboard& billboard,
-                              glm::ivec2 size, bool lay_flat);
+/// At each texel, the nearer layer over the other.
+Image<BakedTexel> flattened(const Image<BakedTexel>& wood, Image<BakedTexel> leaves);
 
 }  // namespace forestlod::billboard_clouds

@@ -22,4 +22,26 @@ Face face_of(const Leaf& leaf, const LeafShape& shape) {
           shape.area * leaf.scale * leaf.scale};
 }
 
+void spread_normals(std::span<Face> faces, float tolerance_m) {
+  glm::dmat3 sum(0);
+  for (const Face& face : faces) sum += glm::dmat3(glm::outerProduct(face.normal, face.normal) * face.area_m2);
+  const double area_m2 = sum[0][0] + sum[1][1] + sum[2][2];
+  if (area_m2 == 0) return;
+  const glm::mat3 moments(sum / area_m2);
+  // Part of a whitening transform, which has the power 0.5: the whole of it thickens a willow from above.
+  constexpr float strength = 0.36F;
+  // This keeps the rounding in a flat sheet from being spread.
+  constexpr float least_moment = 1e-3F;
+  const glm::mat3 axes = principal_axes(moments);
+  glm::mat3 whiten(0);
+  for (int axis = 0; axis < 3; ++axis) {
+    whiten += glm::outerProduct(axes[axis], axes[axis]) /
+              std::pow(glm::dot(axes[axis], moments * axes[axis]) + least_moment, strength);
+  }
+  for (Face& face : faces) {
+    const Face turned{face.corners, glm::normalize(whiten * face.normal), face.area_m2};
+    if (distance_m(own_plane(turned), turned) < tolerance_m) face = turned;
+  }
+}
+
 }  // namespace forestlod::billboard_clouds

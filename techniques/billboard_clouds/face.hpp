@@ -32,7 +32,20 @@ Face face_of(glm::vec3 a, glm::vec3 b, glm::vec3 c);
 /// The rectangle that stands for a leaf.
 Face face_of(const Leaf& leaf, const LeafShape& shape);
 
+/// Spreads the faces' normals away from the way that most of them face, so that every direction gets some planes.
+/// Their corners stay, and so does the normal of a face that would not stay within `tolerance_m` of a plane turned so.
+void spread_normals(std::span<Face> faces, float tolerance_m);
+
 inline float least(glm::vec4 v) { return std::min(std::min(v.x, v.y), std::min(v.z, v.w)); }
 inline float greatest(glm::vec4 v) { return std::max(std::max(v.x, v.y), std::max(v.z, v.w)); }
+
+/// Of the corner that is farthest.
+inline float distance_m(const Plane& plane, const Face& face) {
+  return greatest(glm::abs(face.heights_along(plane.normal) - plane.offset_m));
+}
+inline float cosine_between(const Plane& plane, const Face& face) {
+  return std::abs(glm::dot(plane.normal, face.normal));
+}
+inline Plane own_plane(const Face& face) { return {face.normal, glm::dot(face.normal, face.middle())}; }
 
 }  // namespace forestlod::billboard_clouds

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/random.hpp"
-#include "techniques/billboard_clouds/plane_bins.hpp"
+#include "techniques/billboard_clouds/plane_finders.hpp"
 
 namespace forestlod::billboard_clouds {
 namespace {
@@ -15,48 +14,43 @@ size_t sample_size(float radius_m, float tolerance_m) {
   return static_cast<size_t>(std::clamp(250 * radius_m / tolerance_m, 1000.0F, 8000.0F));
 }
 
-/// Halvings after which the planes of one bin differ by a small part of the tolerance, or by rounding alone.
-int most_refinements(float radius_m, float tolerance_m) {
-  return static_cast<int>(std::clamp(std::log2(radius_m / tolerance_m) + 3, 3.0F, 20.0F));
+/// The first valid plane, as the greedy order has it; else the near one from which `face` tilts least.
+std::optional<size_t> first_to_take(std::span<const Plane> planes, const Face& face, const PlaneSearch& search,
+                                    const Validity& validity) {
+  std::optional<size_t> best;
+  float best_cosine = -1;
+  for (size_t index = 0; index < planes.size() && !validity.allows_tilt(best_cosine); ++index) {
+    const float cosine = cosine_between(planes[index], face);
+    if (cosine <= best_cosine || !search.is_near(planes[index], face)) continue;
+    best = index;
+    best_cosine = cosine;
+  }
+  return best;
 }
 
-float cosine_between(const Plane& plane, const Face& face) { return std::abs(glm::dot(plane.normal, face.normal)); }
-
-class Validity {
- public:
-  explicit Validity(const PlaneSearch& search)
-      : tolerance_m_(search.tolerance_m), least_cosine_(std::cos(search.max_tilt_rad)) {}
-
-  bool is_near(const Plane& plane, const Face& face) const {
-    return greatest(glm::abs(face.heights_along(plane.normal) - plane.offset_m)) <= tolerance_m_;
+/// Of the planes that are near `face`, the one that moves it least; `held` if there is none.
+uint32_t cheapest_plane(std::span<const Plane> planes, const Face& face, uint32_t held, const PlaneSearch& search,
+                        float across_m) {
+  const glm::vec3 middle = face.middle();
+  float least_m2 = std::numeric_limits<float>::max();
+  for (uint32_t index = 0; index < planes.size(); ++index) {
+    const Plane& plane = planes[index];
+    // The middle moves no more than the corners do, and rules most planes out.
+    const float middle_m = glm::dot(plane.normal, middle) - plane.offset_m;
+    if (middle_m * middle_m >= least_m2) continue;
+    const glm::vec4 moves_m = face.heights_along(plane.normal) - plane.offset_m;
+    const float cosine = cosine_between(plane, face);
+    const float cost_m2 = glm::dot(moves_m, moves_m) / 4 + across_m * across_m * (1 - cosine * cosine);
+    if (cost_m2 >= least_m2 || !search.is_near(plane, face)) continue;
+    least_m2 = cost_m2;
+    held = index;
   }
-  bool is_valid(const Plane& plane, const Face& face) const {
-    return cosine_between(plane, face) >= least_cosine_ && is_near(plane, face);
-  }
-
-  /// The first valid plane, as the greedy order has it; else the near one from which `face` tilts least.
-  std::optional<size_t> choose(std::span<const Plane> planes, const Face& face) const {
-    std::optional<size_t> best;
-    float best_cosine = -1;
-    for (size_t index = 0; index < planes.size() && best_cosine < least_cosine_; ++index) {
-      const float cosine = cosine_between(planes[index], face);
-      if (cosine <= best_cosine || !is_near(planes[index], face)) continue;
-      best = index;
-      best_cosine = cosine;
-    }
-    return best;
-  }
-
- private:
-  float tolerance_m_;
-  float least_cosine_;
-};
+  return held;
+}
 
 double area_of(std::span<const Face> faces) {
   return std::transform_reduce(faces.begin(), faces.end(), 0.0, std::plus{}, [](const Face& f) { return f.area_m2; });
 }
-
-Plane own_plane(const Face& face) { return {face.normal, glm::dot(face.normal, face.middle())}; }
 
 /// `plane` moved as near the mean depth of `faces` as leaves it valid for them all.
 Plane centred(Plane plane, std::span<const Face> faces, float tolerance_m) {
@@ -74,44 +68,28 @@ Plane centred(Plane plane, std::span<const Face> faces, float tolerance_m) {
   return plane;
 }
 
-/// Narrows the densest bin until its centre is valid for all the faces that are valid for the bin.
-Plane best_plane(const PlaneBins& all, std::span<const Face> remaining, const Validity& validity, int refinements) {
-  std::vector<Face> faces(remaining.begin(), remaining.end());
-  std::optional<PlaneBins> refined;
-  Plane plane;
-  for (int depth = 0;; ++depth) {
-    const PlaneBins& bins = refined ? *refined : all;
-    const std::optional<glm::ivec3> bin = bins.densest();
-    if (!bin) break;
-    plane = bins.centre_of(*bin);
-    if (depth == refinements) break;
-    std::erase_if(faces, [&](const Face& face) { return !bins.is_valid(*bin, face); });
-    if (std::ranges::all_of(faces, [&](const Face& face) { return validity.is_valid(plane, face); })) break;
-    refined = bins.refined(*bin);
-    for (const Face& face : faces) refined->add(face, 1);
-  }
-  return plane;
-}
-
-/// Planes for all but the strays of `faces`, which are not empty and lie within `radius_m` of the origin.
-std::vector<Plane> greedy_planes(std::vector<Face> faces, float radius_m, const PlaneSearch& search) {
-  const Validity validity(search);
-  PlaneBins bins = PlaneBins::all_planes(radius_m, search);
-  for (const Face& face : faces) bins.add(face, 1);
-
+/// Planes for all but the strays of `faces`, which are not empty.
+std::vector<Plane> take_planes(auto finder, std::span<Face> faces, const PlaneSearch& search) {
+  const Validity is_valid(search);
   std::vector<Plane> planes;
   const double stray_m2 = search.stray_share * area_of(faces);
   do {
-    Plane plane = best_plane(bins, faces, validity, most_refinements(radius_m, search.tolerance_m));
-    const auto stays = [&](const Face& face) { return !validity.is_valid(plane, face); };
+    Plane plane = finder.next(faces);
+    const auto stays = [&](const Face& face) { return !is_valid(plane, face); };
     if (std::ranges::all_of(faces, stays)) plane = own_plane(std::ranges::max(faces, {}, &Face::area_m2));
-    const auto taken = std::ranges::stable_partition(faces, stays);
+    const std::span<Face> taken = std::ranges::stable_partition(faces, stays);
     if (taken.empty()) break;
     planes.push_back(centred(plane, taken, search.tolerance_m));
-    for (const Face& face : taken) bins.add(face, -1);
-    faces.erase(taken.begin(), taken.end());
+    finder.remove(taken);
+    faces = faces.first(faces.size() - taken.size());
   } while (area_of(faces) > stray_m2);
   return planes;
+}
+
+/// `faces` lie within `radius_m` of the origin.
+std::vector<Plane> greedy_planes(std::vector<Face> faces, float radius_m, const PlaneSearch& search) {
+  return search.method == Method::density ? take_planes(DensityFinder(faces, radius_m, search), faces, search)
+                                          : take_planes(StochasticFinder(search), faces, search);
 }
 
 Sphere sphere_about(std::span<const Face> faces) {
@@ -141,7 +119,8 @@ PlaneCover fit_planes(std::span<const Face> faces, const PlaneSearch& search, st
   std::iota(pending.begin(), pending.end(), 0);
   const auto place_on_planes_from = [&, validity = Validity(search)](size_t first) {
     return std::erase_if(pending, [&](uint32_t face) {
-      const std::optional<size_t> plane = validity.choose(std::span(cover.planes).subspan(first), faces[face]);
+      const std::optional<size_t> plane =
+          first_to_take(std::span(cover.planes).subspan(first), faces[face], search, validity);
       if (plane) cover.plane_of[face] = static_cast<uint32_t>(first + *plane);
       return plane.has_value();
     });
@@ -161,6 +140,11 @@ PlaneCover fit_planes(std::span<const Face> faces, const PlaneSearch& search, st
     cover.plane_of[pending.back()] = static_cast<uint32_t>(first);
     cover.planes.push_back(own_plane(faces[pending.back()]));
     pending.pop_back();
+  }
+  if (!search.tilt_cost) return cover;
+  for (size_t face = 0; face < faces.size(); ++face) {
+    uint32_t& held = cover.plane_of[face];
+    held = cheapest_plane(cover.planes, faces[face], held, search, *search.tilt_cost * search.tolerance_m);
   }
   return cover;
 }

@@ -1,6 +1,7 @@
 #include "techniques/billboard_clouds/tree_parts.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/tree/import/mesh_tools.hpp"
 #include "core/tree/import/pieces.hpp"
@@ -33,6 +34,29 @@ std::vector<float> piece_widths_m(const Mesh& wood) {
   return widths_m;
 }
 
+/// Drops the tubes of grown wood that no triangle uses. The rest keep their rings, by which they simplify best.
+void drop_unused_tubes(Mesh& mesh, std::span<const uint8_t> ring_sides) {
+  std::vector<bool> used(mesh.vertices.size());
+  for (const uint32_t index : mesh.indices) used[index] = true;
+  std::vector<uint32_t> new_index(mesh.vertices.size());
+  std::vector<Vertex> kept;
+  uint32_t first_vertex = 0;
+  uint32_t end_vertex = 0;
+  for (auto first_ring = ring_sides.begin(), ring = first_ring; ring != ring_sides.end();) {
+    end_vertex += *ring + 1U;
+    if (*ring++ != 0) continue;
+    if (std::count(used.begin() + first_vertex, used.begin() + end_vertex, true) > 0) {
+      mesh.ring_sides.insert(mesh.ring_sides.end(), first_ring, ring);
+      std::iota(new_index.begin() + first_vertex, new_index.begin() + end_vertex, static_cast<uint32_t>(kept.size()));
+      kept.insert(kept.end(), mesh.vertices.begin() + first_vertex, mesh.vertices.begin() + end_vertex);
+    }
+    first_ring = ring;
+    first_vertex = end_vertex;
+  }
+  for (uint32_t& index : mesh.indices) index = new_index[index];
+  mesh.vertices = std::move(kept);
+}
+
 }  // namespace
 
 PartSorter::PartSorter(const Prototype& prototype) : prototype_(prototype), shapes_(leaf_shapes(prototype)) {
@@ -53,7 +77,10 @@ TreeParts PartSorter::sort(float tolerance_m, float limb_width_m) const {
   const float greatest_bulge_m = tolerance_m / (few ? 16.0F : 4.0F);
   std::vector<Leaf> bent;
   for (const Leaf& leaf : prototype_.leaves) {
-    (bulges_[leaf.base] * leaf.scale <= greatest_bulge_m ? parts.leaves : bent).push_back(leaf);
+    const float bulge_m = bulges_[leaf.base] * leaf.scale;
+    const bool flat = bulge_m <= greatest_bulge_m;
+    (flat ? parts.leaves : bent).push_back(leaf);
+    if (flat) parts.bulge_m = std::max(parts.bulge_m, bulge_m);
   }
   parts.bent_leaves = expand_leaves(prototype_, bent);
 
@@ -66,7 +93,11 @@ TreeParts PartSorter::sort(float tolerance_m, float limb_width_m) const {
     }
     if (!twigs.indices.empty()) parts.twigs.push_back(std::move(twigs));
     if (limbs.indices.empty()) continue;
-    finish_mesh(limbs);
+    if (wood.ring_sides.empty()) {
+      finish_mesh(limbs);
+    } else {
+      drop_unused_tubes(limbs, wood.ring_sides);
+    }
     parts.limbs.push_back(std::move(limbs));
   }
   return parts;

@@ -10,11 +10,13 @@ namespace forestlod::billboard_clouds {
 struct TreeParts {
   /// Those that are flat enough to go on a plane whole.
   std::vector<Leaf> leaves;
+  /// How far a vertex of those lies from its leaf's rectangle at most.
+  float bulge_m = 0;
   /// The other leaves, whose triangles go on planes singly.
   std::vector<Mesh> bent_leaves;
-  /// Wood for planes.
+  /// Wood that is thinner than a texel.
   std::vector<Mesh> twigs;
-  /// Wood that stays a mesh.
+  /// Wood that shows as a solid surface.
   std::vector<Mesh> limbs;
 };
 

@@ -5,7 +5,7 @@
 #include "core/tree/import/import.hpp"
 #include "tests/app/commands.hpp"
 #include "tests/support/gltf_validator.hpp"
-#include "tests/support/rig.hpp"
+#include "tests/techniques/conformance.hpp"
 
 namespace forestlod {
 namespace {
@@ -32,6 +32,47 @@ TEST_F(Commands, BakedLevelsLookLikeTheTreeWhenImportedAgain) {
     const Cover seen = Reference(scene, {}).frame(view).cover;
     EXPECT_NEAR(total(seen.leaf) / total(expected.leaf), 1, 0.2) << file;
     EXPECT_GT(*leaves_kept(expected, seen), 0.75) << file;
+  }
+}
+
+/// Leaves and wood as one, since a cloud's quads hold both.
+Cover outline_of(Cover cover) {
+  std::ranges::transform(cover.leaf.pixels, cover.wood.pixels, cover.leaf.pixels.begin(), std::plus{});
+  return cover;
+}
+
+void expect_alike(const ReferenceFrame& source, const ReferenceFrame& cloud) {
+  const Cover expected = outline_of(source.cover);
+  const Cover seen = outline_of(cloud.cover);
+  EXPECT_NEAR(total(seen.leaf) / total(expected.leaf), 1, 0.15);
+  EXPECT_GT(*leaves_kept(expected, seen), 0.8);
+  const glm::vec3 colour = crown_colour(source.picture, expected);
+  EXPECT_LT(glm::distance(crown_colour(cloud.picture, expected), colour), 0.25F * glm::length(colour));
+}
+
+using SlowCommands = Commands;
+
+TEST_F(SlowCommands, BakedCloudsLookLikeTheTreeWhenImportedAgain) {
+  ASSERT_EQ(forestlod({"bake", "oak", "--technique", "billboard_clouds", "-o", "out"}).status, 0);
+  const Json levels = Json::parse(text("out/bake.json"))["prototypes"][0]["levels"];
+  const Scene source = scene_from_json(R"({"trees": [{"species": "oak"}]})");
+  Reference reference(source, {});
+  ASSERT_GE(levels.size(), 4);
+  for (size_t index = 1; index < levels.size(); ++index) {
+    const Json& level = levels[index];
+    SCOPED_TRACE(level.dump());
+    EXPECT_LE(level["planes"], level["quads"]);
+    EXPECT_LE(level["error_m"], level["tolerance_m"]);
+    const Scene scene =
+        scene_of_one(import_tree(folder.path() / "out/0_oak" / level["file"].get<std::string>(), {}).prototype);
+    EXPECT_EQ(scene.triangle_count(), level["triangles"]);
+    // At the size where it starts.
+    const float height_px = levels[index - 1]["ends_px_per_m"].get<float>() * source.stands[0].bounds.height_m();
+    const glm::ivec2 size_px(static_cast<int>(height_px * 1.5F));
+    for (const float azimuth_deg : {0.F, 110.F}) {
+      const View view{camera_for_height(source, height_px, size_px, azimuth_deg), size_px};
+      expect_alike(reference.frame(view), Reference(scene, {}).frame(view));
+    }
   }
 }
 
@@ -122,8 +163,6 @@ TEST_F(Commands, ResultsHoldATechniquesStatisticsAndColdTimes) {
   }
 }
 
-using SlowCommands = Commands;
-
 TEST_F(SlowCommands, BakedLevelsPassKhronossValidator) {
   for (const char* leaves : {"baked", "enlarged"}) {
     ASSERT_EQ(forestlod({"bake", "birch", "--grade", "film", "--technique", "cells_impostors", "--set",
@@ -132,6 +171,19 @@ TEST_F(SlowCommands, BakedLevelsPassKhronossValidator) {
               0);
     for (const char* level : {"level_0.glb", "level_1.glb", "level_2.glb"})
       expect_valid_gltf(folder.path() / leaves / "0_birch" / level);
+  }
+}
+
+TEST_F(SlowCommands, BakedCloudsPassKhronossValidator) {
+  for (const std::string wood : {"mixed", "planes"}) {
+    ASSERT_EQ(forestlod({"bake", "birch", "--technique", "billboard_clouds", "--set", "billboard_clouds.wood=" + wood,
+                         "-o", wood})
+                  .status,
+              0);
+    const Json levels = Json::parse(text(wood + "/bake.json"))["prototypes"][0]["levels"];
+    ASSERT_GE(levels.size(), 3);
+    for (const Json& level : levels)
+      expect_valid_gltf(folder.path() / wood / "0_birch" / level["file"].get<std::string>());
   }
 }
 

@@ -57,43 +57,73 @@ double greatest_distance(std::span<const Face> faces, const PlaneCover& cover) {
   return distance;
 }
 
-TEST(PlaneSearch, PutsEveryVertexOfAnySoupWithinTheToleranceOfItsPlane) {
+class EitherSearch : public testing::TestWithParam<Method> {
+ protected:
+  static PlaneSearch within(float tolerance_m) { return {.tolerance_m = tolerance_m, .method = GetParam()}; }
+};
+
+INSTANTIATE_TEST_SUITE_P(Methods, EitherSearch, testing::Values(Method::density, Method::stochastic),
+                         [](const auto& test) { return test.param == Method::density ? "density" : "stochastic"; });
+
+TEST_P(EitherSearch, PutsEveryVertexOfAnySoupWithinTheToleranceOfItsPlane) {
   EXPECT_TRUE(rc::check([](uint64_t seed) {
     Random random(seed);
     const std::vector<Face> faces = soup(random.below(60), seed);
-    const PlaneSearch search{std::exp2(random.between(-10, 2)), random.between(0, 10), random.between(0.2F, pi / 2),
-                             random.between(0, 0.3F)};
+    PlaneSearch search{std::exp2(random.between(-10, 2)),
+                       random.between(0, 10),
+                       random.between(0.2F, pi / 2),
+                       random.between(0, 0.3F),
+                       GetParam(),
+                       1 + static_cast<int>(random.below(50))};
+    if (random.below(2) == 0) search.tilt_cost = random.unit();
     RC_ASSERT(greatest_distance(faces, fit_planes(faces, search)) <= search.tolerance_m + 1e-6);
   }));
 }
 
-TEST(PlaneSearch, CoversFacesThatItsSampleMissed) {
+TEST_P(EitherSearch, CoversFacesThatItsSampleMissed) {
   const std::vector<Face> faces = soup(20'000, 1);
-  const PlaneCover cover = fit_planes(faces, {.tolerance_m = 0.2F});
+  const PlaneCover cover = fit_planes(faces, within(0.2F));
   EXPECT_LE(greatest_distance(faces, cover), 0.2 + 1e-6);
   EXPECT_LT(cover.planes.size(), faces.size() / 50);
-  EXPECT_EQ(cover.plane_of, fit_planes(faces, {.tolerance_m = 0.2F}).plane_of);
+  EXPECT_EQ(cover.plane_of, fit_planes(faces, within(0.2F)).plane_of);
 }
 
-TEST(PlaneSearch, EndsWhenTheToleranceIsFinerThanRounding) {
+TEST_P(EitherSearch, EndsWhenTheToleranceIsFinerThanRounding) {
   std::vector<Face> faces = soup(30, 2);
   for (Face& face : faces) face = face_of(face.corners[0] + 1e3F, face.corners[1] + 1e3F, face.corners[2] + 1e3F);
-  EXPECT_LT(greatest_distance(faces, fit_planes(faces, {.tolerance_m = 1e-9F})), 1e-3);
+  EXPECT_LT(greatest_distance(faces, fit_planes(faces, within(1e-9F))), 1e-3);
 }
 
-TEST(PlaneSearch, GivesCopiesOfOnePointOnePlane) {
+TEST_P(EitherSearch, GivesCopiesOfOnePointOnePlane) {
   const glm::vec3 point(1, 2, 3);
-  EXPECT_EQ(fit_planes(std::vector(50, face_of(point, point, point)), {.tolerance_m = 0.01F}).planes.size(), 1);
+  EXPECT_EQ(fit_planes(std::vector(50, face_of(point, point, point)), within(0.01F)).planes.size(), 1);
 }
 
-TEST(PlaneSearch, GivesACubeSixPlanesHoweverItLies) {
-  EXPECT_EQ(fit_planes(cube({0, 0, 0}, glm::mat3(1)), {.tolerance_m = 0.02F}).planes.size(), 6);
+TEST_P(EitherSearch, GivesACubeSixPlanesHoweverItLies) {
+  EXPECT_EQ(fit_planes(cube({0, 0, 0}, glm::mat3(1)), within(0.02F)).planes.size(), 6);
   EXPECT_TRUE(rc::check([](uint64_t seed) {
     Random random(seed);
     const glm::mat3 axes = glm::mat3_cast(glm::normalize(glm::quat(random.between(-1, 1), point_in_cube(random))));
     const std::vector<Face> faces = cube(point_in_cube(random) * 10.0F, axes);
-    RC_ASSERT(fit_planes(faces, {.tolerance_m = random.between(0.005F, 0.2F)}).planes.size() == 6U);
+    RC_ASSERT(fit_planes(faces, within(random.between(0.005F, 0.2F))).planes.size() == 6U);
   }));
+}
+
+TEST(PlaneSearch, MoreTriesNeedFewerPlanes) {
+  const std::vector<Face> faces = soup(2000, 3);
+  const auto planes = [&](int tries) {
+    return fit_planes(faces, {.tolerance_m = 0.1F, .method = Method::stochastic, .tries = tries}).planes.size();
+  };
+  EXPECT_LT(planes(200), planes(1));
+}
+
+TEST(PlaneSearch, AFaceCanEndOnThePlaneThatMovesItLeast) {
+  const std::array planes{Plane{{0, 0, 1}, 0.9F}, Plane{{0, 0, 1}, 0.3F}, Plane{{1, 0, 0}, 0}};
+  std::vector<Face> faces;
+  add_square(faces, {0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0});
+  EXPECT_EQ(fit_planes(faces, {}, planes).plane_of[0], 0);
+  EXPECT_EQ(fit_planes(faces, {.tilt_cost = 0.5F}, planes).plane_of[0], 1);
+  EXPECT_EQ(fit_planes(faces, {.tilt_cost = 0.1F}, planes).plane_of[0], 2);
 }
 
 TEST(PlaneSearch, MergesSheetsThatAreWithinTwiceTheTolerance) {
@@ -133,12 +163,22 @@ TEST(Rectangles, SplitDistantGroupsOnlyWhereThatPays) {
   std::vector<Face> faces;
   const glm::vec3 u = glm::vec3(1, 1, 0) / std::sqrt(2.0F);
   for (const float along : {0.0F, 20.0F}) add_square(faces, u * along, u, {-u.y, u.x, 0});
-  const std::vector<Rectangle> apart = fit_rectangles(faces, {}, 1);
+  const std::vector<Rectangle> apart = fit_rectangles(faces, {}, {1});
   ASSERT_EQ(apart.size(), 2);
   for (const Rectangle& rectangle : apart) EXPECT_NEAR(area_of(rectangle.quad), 4, 0.01);
-  const std::vector<Rectangle> together = fit_rectangles(faces, {}, 40);
+  const std::vector<Rectangle> together = fit_rectangles(faces, {}, {40});
   ASSERT_EQ(together.size(), 1);
   EXPECT_NEAR(area_of(together[0].quad), 44, 0.1);
+}
+
+TEST(Rectangles, HaveTheLeastAreaAtAnyAngle) {
+  EXPECT_TRUE(rc::check([](uint64_t seed) {
+    const float angle = Random(seed).between(0, pi);
+    const glm::vec3 u(std::cos(angle), std::sin(angle), 0);
+    std::vector<Face> faces;
+    add_square(faces, {3, 4, 5}, u * 10.0F, glm::vec3(-u.y, u.x, 0) * 0.1F);
+    RC_ASSERT(std::abs(area_of(fit_rectangles(faces, {}, {1e9F}).front().quad) - 4) < 0.001F);
+  }));
 }
 
 TEST(Rectangles, LieOnThePlaneAndHoldEachFaceOnce) {
@@ -147,7 +187,8 @@ TEST(Rectangles, LieOnThePlaneAndHoldEachFaceOnce) {
     const std::vector<Face> faces = soup(random.below(100), seed);
     const Plane plane{glm::normalize(point_in_cube(random)), random.between(-1, 1)};
     std::vector<int> times_held(faces.size());
-    for (const auto& [quad, held] : fit_rectangles(faces, plane, std::exp2(random.between(-12, 0)))) {
+    for (const auto& [quad, held] :
+         fit_rectangles(faces, plane, {std::exp2(random.between(-12, 0)), random.below(2) == 0})) {
       RC_ASSERT(glm::distance(plane.project(quad.centre), quad.centre) < 1e-5F);
       RC_ASSERT(glm::dot(quad.normal(), plane.normal) > 0.9999F);
       for (const uint32_t face : held) {

@@ -4,6 +4,7 @@
 
 #include "core/tree/species/species.hpp"
 #include "techniques/cells_impostors/mesh_levels.hpp"
+#include "tests/support/sample_trees.hpp"
 #include "tests/techniques/cells_impostors_fixtures.hpp"
 #include "tests/techniques/conformance.hpp"
 
@@ -159,10 +160,7 @@ INSTANTIATE_TEST_SUITE_P(Presets, SlowCellsImpostorsDolly, testing::ValuesIn(pre
 
 TEST(SlowCellsImpostors, EachSampleTreeMeetsItsBudgetsAndHoldsItsCoverage) {
   SKIP_WITHOUT_SAMPLES();
-  for (const char* file : {"scopia_ficus_tree/ficusTree.obj", "scopia_pine/pine.obj", "scopia_bush/bush.obj",
-                           "gazebo_oak/meshes/oak_tree.dae", "quaternius_birch/OBJ/Birch_1.obj",
-                           "quaternius_birch/FBX/Birch_1.fbx", "quaternius_megakit_pine/Pine_5.gltf",
-                           "sketchfab_tree_lowpoly/scene.gltf", "pmndrs_spruce/tree-spruce-0-0.glb"}) {
+  for (const char* file : sample_trees) {
     SCOPED_TRACE(file);
     const Scene scene = scene_of_model(sample_file(std::string("trees/") + file));
     const std::vector<MeshLevel> levels = reduce_tree(scene.stands.front());
