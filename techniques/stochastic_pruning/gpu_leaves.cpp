@@ -30,14 +30,15 @@ std::array<glm::uvec4, 3> pack(const LeafTriangle& triangle, const Leaf& leaf) {
             glm::packSnorm4x8({triangle.normal, 0}) | leaf.joint >> 8 << 24}}};
 }
 
-std::vector<Mesh> source_meshes(const Prototype& prototype, const PrunedCrown& crown) {
+std::vector<Mesh> source_meshes(const PrunedCrown& crown) {
+  const Prototype& prototype = crown.foliage;
   std::vector<Leaf> leaves;
   leaves.reserve(crown.triangles.size());
   for (const LeafTriangle& triangle : crown.triangles) {
     leaves.emplace_back(prototype.leaves[triangle.leaf]).colour.a = static_cast<uint8_t>(2 * triangle.swap_step);
   }
   std::ranges::stable_sort(leaves, std::greater{}, [](const Leaf& leaf) { return leaf.colour.a; });
-  Prototype opaque{.materials = std::vector<Material>(prototype.materials.size()), .base_leaves = prototype.base_leaves};
+  Prototype opaque{.materials = prototype.materials, .base_leaves = prototype.base_leaves};
   for (Mesh& base : opaque.base_leaves) {
     for (Vertex& vertex : base.vertices) vertex.colour.a = 255;
   }
@@ -47,12 +48,12 @@ std::vector<Mesh> source_meshes(const Prototype& prototype, const PrunedCrown& c
 }  // namespace
 
 GpuLeaves::GpuLeaves(const Prototype& prototype, const PrunedCrown& crown)
-    : prototype_(prototype), crown_(crown), sources_(source_meshes(prototype, crown)) {
+    : prototype_(prototype), crown_(crown), sources_(source_meshes(crown)) {
   triangles_.indices.resize(3 * crown.triangles.size());
   std::iota(triangles_.indices.begin(), triangles_.indices.end(), 0);
   std::ranges::copy(std::bit_cast<RuleWords>(crown.rule), std::back_inserter(block_));
   for (const LeafTriangle& triangle : crown.triangles) {
-    std::ranges::copy(pack(triangle, prototype.leaves[triangle.leaf]), std::back_inserter(block_));
+    std::ranges::copy(pack(triangle, crown.foliage.leaves[triangle.leaf]), std::back_inserter(block_));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "core/base/random.hpp"
 #include "core/image/colour.hpp"
 #include "core/tree/import/mesh_tools.hpp"
+#include "core/tree/import/pieces.hpp"
 #include "core/tree/leaf_area.hpp"
 
 namespace forestlod::stochastic_pruning {
@@ -141,6 +142,29 @@ Group play_off(std::span<LeafTriangle> triangles, Random random) {
 }
 
 }  // namespace
+
+Prototype foliage_of(const Prototype& prototype) {
+  // A shoot of needles has fewer, and is better pruned whole.
+  constexpr size_t most_triangles_whole = 128;
+  Prototype foliage{.materials = prototype.materials};
+  std::vector<uint32_t> first_pieces{0};
+  for (const Mesh& base : prototype.base_leaves) {
+    const Groups pieces = base.triangles() > most_triangles_whole ? find_pieces(base) : Groups();
+    if (pieces.size() <= 1) foliage.base_leaves.push_back(base);
+    for (size_t piece = 0; pieces.size() > 1 && piece < pieces.size(); ++piece) {
+      Mesh& mesh = foliage.base_leaves.emplace_back(Mesh{.material = base.material});
+      append_triangles(base, pieces[piece], mesh);
+      finish_mesh(mesh);
+    }
+    first_pieces.push_back(static_cast<uint32_t>(foliage.base_leaves.size()));
+  }
+  for (const Leaf& leaf : prototype.leaves) {
+    for (uint32_t base = first_pieces[leaf.base]; base < first_pieces[leaf.base + 1]; ++base) {
+      foliage.leaves.emplace_back(leaf).base = base;
+    }
+  }
+  return foliage;
+}
 
 std::vector<LeafTriangle> leaf_triangles(const Prototype& prototype) {
   std::vector<BaseLook> looks(prototype.base_leaves.size());

@@ -23,7 +23,7 @@ struct LeafTriangle {
   glm::vec3 albedo{0};
   /// The root of its area, or more if it is long or sparse. Pruning starts when the cut passes this.
   float size_m = 0;
-  /// Into the prototype's leaves.
+  /// Into the foliage's leaves.
   uint32_t leaf = 0;
 
   /// From 0 to 1. It is drawn while the drawn fraction is above this.
@@ -39,6 +39,10 @@ struct LeafTriangle {
   /// The cut at which it has shrunk away.
   float gone_m() const { return size_m * std::sqrt((1 + glsl::shrink_band) / rank); }
 };
+
+/// The prototype's materials and leaves alone. A leaf of many triangles and many pieces, such as a frond, becomes a
+/// leaf for each piece, with the stalk and the order of the whole.
+Prototype foliage_of(const Prototype& prototype);
 
 /// One for each leaf, in order, with the fields before `rank` set. Each lies in the plane of one of its leaf's faces,
 /// picked by area, so a crown of curled or crossed leaves shows the same area from every side as before.

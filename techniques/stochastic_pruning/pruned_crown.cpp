@@ -9,8 +9,8 @@ namespace {
 
 /// Leaves give up their meshes one by one, while the cut grows by this ratio to their size.
 constexpr float swap_ratio = 1.5F;
-/// `order_leaves` gives this many runs of neighbours an order each.
-constexpr float orders = 1024;
+/// `order_leaves` gives up to this many runs of neighbours an order each.
+constexpr size_t orders = 1024;
 
 float swap_cut_m(const LeafTriangle& triangle) {
   return triangle.size_m * glm::mix(1 / swap_ratio, 1.0F, triangle.rank);
@@ -59,7 +59,9 @@ std::span<const LeafTriangle> PrunedCrown::survivors(float cut_m) const {
 }
 
 PrunedCrown prune_crown(const Stand& stand, const PruningSettings& settings) {
-  PrunedCrown crown{leaf_triangles(stand.prototype)};
+  PrunedCrown crown{foliage_of(stand.prototype)};
+  crown.triangles = leaf_triangles(crown.foliage);
+  std::ranges::fill(crown.foliage.materials, Material());
   if (crown.triangles.empty()) return crown;
   rank_leaves(crown.triangles);
   std::ranges::stable_sort(crown.triangles, std::greater{}, &LeafTriangle::gone_m);
@@ -67,7 +69,8 @@ PrunedCrown prune_crown(const Stand& stand, const PruningSettings& settings) {
   glsl::PruningRule& rule = crown.rule;
   rule.centre = stand.bounds.sphere.centre;
   rule.crown_centre = stand.bounds.crown.centre();
-  rule.leaves_per_order = std::ceil(static_cast<float>(crown.triangles.size()) / orders);
+  rule.leaves_per_order = std::ceil(static_cast<float>(crown.triangles.size()) /
+                                    static_cast<float>(std::min(orders, stand.prototype.leaves.size())));
   set_swap_steps(crown);
   set_normal_moments(crown);
   const auto least = static_cast<size_t>(settings.min_leaves);
@@ -78,7 +81,8 @@ PrunedCrown prune_crown(const Stand& stand, const PruningSettings& settings) {
   return crown;
 }
 
-std::vector<Mesh> leaves_at(const Prototype& prototype, const PrunedCrown& crown, float cut_m, bool keep_contrast) {
+std::vector<Mesh> leaves_at(const PrunedCrown& crown, float cut_m, bool keep_contrast) {
+  const Prototype& prototype = crown.foliage;
   std::vector<Leaf> whole;
   Mesh mesh{.material = static_cast<uint32_t>(prototype.materials.size())};
   const Correction correction = crown.triangles.empty() ? Correction{} : crown.correction_at(cut_m);

@@ -21,6 +21,8 @@ struct PlacedTriangle {
 
 /// A prototype's leaves at every cut.
 struct PrunedCrown {
+  /// See `foliage_of`. Its materials are blank, and stand for the prototype's.
+  Prototype foliage;
   /// Those that last longest come first.
   std::vector<LeafTriangle> triangles;
   glsl::PruningRule rule{};
@@ -42,7 +44,7 @@ struct PrunedCrown {
   /// The first of `triangles`, which have not gone.
   std::span<const LeafTriangle> survivors(float cut_m) const;
 
-  static void fields(auto& self, auto& visit) { visit(self.triangles, self.rule); }
+  static void fields(auto& self, auto& visit) { visit(self.foliage, self.triangles, self.rule); }
 };
 
 struct PruningSettings {
@@ -59,6 +61,6 @@ PrunedCrown prune_crown(const Stand& stand, const PruningSettings& settings = {}
 
 /// What a cut draws, as plain meshes: leaves with the prototype's materials, then triangles with the material after
 /// those, which is to be white.
-std::vector<Mesh> leaves_at(const Prototype& prototype, const PrunedCrown& crown, float cut_m, bool keep_contrast);
+std::vector<Mesh> leaves_at(const PrunedCrown& crown, float cut_m, bool keep_contrast);
 
 }  // namespace forestlod::stochastic_pruning

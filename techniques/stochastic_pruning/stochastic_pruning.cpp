@@ -139,8 +139,7 @@ class StochasticPruning final : public Technique, public gl::Uploadable, public 
     size_t level = 0;
     while (cut_m > wood_end_cut_m(stand, level)) ++level;
     std::vector<Mesh> meshes = wood_[stand][level].meshes;
-    std::ranges::move(leaves_at(scene_->stands[stand].prototype, crowns_[stand], cut_m, keep_contrast_),
-                      std::back_inserter(meshes));
+    std::ranges::move(leaves_at(crowns_[stand], cut_m, keep_contrast_), std::back_inserter(meshes));
     return meshes;
   }
 

@@ -39,23 +39,29 @@ Prototype cloud(size_t count, float edge_m, uint64_t seed = 1) {
 /// The least and the most area that any cut has, over the source's.
 glm::vec2 area_range(const Stand& stand, float cut_ratio) {
   const Prototype& prototype = stand.prototype;
-  std::vector<float> base_areas;
-  for (const Mesh& base : prototype.base_leaves)
-    base_areas.push_back(opaque_area(base, prototype.materials[base.material]));
-  const auto area_m2 = [&](const Leaf& leaf) { return double{base_areas[leaf.base] * leaf.scale * leaf.scale}; };
+  const auto areas_m2 = [&](const Prototype& of) {
+    std::vector<double> of_bases;
+    of_bases.reserve(of.base_leaves.size());
+    for (const Mesh& base : of.base_leaves) of_bases.push_back(opaque_area(base, prototype.materials[base.material]));
+    std::vector<double> of_leaves;
+    of_leaves.reserve(of.leaves.size());
+    for (const Leaf& leaf : of.leaves) of_leaves.push_back(of_bases[leaf.base] * leaf.scale * leaf.scale);
+    return of_leaves;
+  };
   double whole_m2 = 0;
-  for (const Leaf& leaf : prototype.leaves) whole_m2 += area_m2(leaf);
+  for (const double area_m2 : areas_m2(prototype)) whole_m2 += area_m2;
 
   const PrunedCrown crown = prune_crown(stand);
+  const std::vector<double> mesh_areas_m2 = areas_m2(crown.foliage);
   glm::vec2 range(1);
   for (int step = 0;; ++step) {
     const float cut_m = crown.rule.first_cut_m * std::pow(cut_ratio, static_cast<float>(step));
     if (cut_m > 2 * crown.end_cut_m()) return range;
     double drawn_m2 = 0;
     for (const LeafTriangle& triangle : crown.triangles) {
-      if (!crown.is_swapped(triangle, cut_m)) drawn_m2 += area_m2(prototype.leaves[triangle.leaf]);
+      if (!crown.is_swapped(triangle, cut_m)) drawn_m2 += mesh_areas_m2[triangle.leaf];
     }
-    for (const Mesh& mesh : leaves_at(prototype, crown, cut_m, true)) {
+    for (const Mesh& mesh : leaves_at(crown, cut_m, true)) {
       if (mesh.material == prototype.materials.size()) drawn_m2 += opaque_area(mesh, {});
     }
     const auto share = static_cast<float>(drawn_m2 / whole_m2);
@@ -90,7 +96,7 @@ TEST(StochasticPruning, DrawsAFractionThatFollowsTheSizeOnScreenSpreadThroughThe
   const Stand stand(cloud(16'000, 0.05F));
   const PrunedCrown crown = prune_crown(stand, {.calibrate = false});
   // A cut of four leaves' edges leaves 1 in 16, and a quarter as many again are shrinking.
-  const Mesh mesh = leaves_at(stand.prototype, crown, 0.2F, true).at(0);
+  const Mesh mesh = leaves_at(crown, 0.2F, true).at(0);
   EXPECT_NEAR(static_cast<double>(mesh.triangles()), 1250, 2);
   std::array<double, 8> octants{};
   for (const Vertex& corner : mesh.vertices) {
@@ -107,10 +113,20 @@ TEST(StochasticPruning, AFewLargeLeavesKeepTheirMeshesWhileTheSmallOnesArePruned
   Prototype prototype = cloud(4000, 0.02F);
   for (Leaf& leaf : std::span(prototype.leaves).first(5)) leaf.scale = 1;
   const Stand stand(prototype);
-  const std::vector<Mesh> meshes = leaves_at(stand.prototype, prune_crown(stand), 0.1F, true);
+  const std::vector<Mesh> meshes = leaves_at(prune_crown(stand), 0.1F, true);
   ASSERT_EQ(meshes.size(), 2);
   EXPECT_EQ(meshes[0].triangles(), 10);
   EXPECT_NEAR(static_cast<double>(meshes[1].triangles()), 4000.0 / 25 * 1.25, 5);
+}
+
+TEST(StochasticPruning, AFrondIsPrunedLeafletByLeaflet) {
+  const Scene scene = scene_of("palm", "film");
+  const Stand& stand = scene.stands.front();
+  const PrunedCrown crown = prune_crown(stand);
+  const size_t source = count_triangles(expand_leaves(stand.prototype, stand.prototype.leaves));
+  EXPECT_EQ(count_triangles(leaves_at(crown, 0, true)), source);
+  // The tree is 64 pixels high.
+  EXPECT_LT(count_triangles(leaves_at(crown, stand.bounds.height_m() * 2.5F / 64, true)), source / 5);
 }
 
 TEST(StochasticPruning, ALeafWithTwoFacesBecomesATriangleOfOne) {
@@ -185,7 +201,7 @@ TEST(StochasticPruning, LeavesNeverPopAndLittleIsDrawnThatHasGone) {
     float near_m = crown.rule.first_cut_m * std::pow(1.25F, static_cast<float>(step) - 0.5F);
     float far_m = 1.25F * near_m;
     const uint64_t near_triangles = triangles_at(near_m);
-    const auto needed = static_cast<double>(count_triangles(leaves_at(prototype, crown, near_m, true)));
+    const auto needed = static_cast<double>(count_triangles(leaves_at(crown, near_m, true)));
     EXPECT_GE(static_cast<double>(near_triangles), needed) << near_m;
     EXPECT_LE(static_cast<double>(near_triangles), 1.5 * needed) << near_m;
     if (triangles_at(far_m) == near_triangles) continue;
@@ -243,20 +259,31 @@ TEST_F(SlowStochasticPruningBake, LevelsPassKhronossValidator) {
   for (const Json& level : levels) expect_valid_gltf(folder.path() / "out/0_birch" / level["file"].get<std::string>());
 }
 
-/// Area is what this technique holds. Coverage follows from it, and must stay where a run is still ranked.
-void expect_area_and_coverage_hold(const Scene& scene) {
+void expect_area_and_coverage_hold(const Scene& scene, double band) {
   expect_area_holds(scene.stands.front());
   testing::Test::RecordProperty("coverage",
-                                fmt::format("{:.2f}", fmt::join(expect_coverage_holds(scene, name, 0.2), " ")));
+                                fmt::format("{:.2f}", fmt::join(expect_coverage_holds(scene, name, band), " ")));
 }
 
 class SlowStochasticPruningDolly : public testing::TestWithParam<std::string_view> {};
 
-TEST_P(SlowStochasticPruningDolly, GameGrade) { expect_area_and_coverage_hold(scene_of(GetParam())); }
-TEST_P(SlowStochasticPruningDolly, FilmGrade) { expect_area_and_coverage_hold(scene_of(GetParam(), "film")); }
+TEST_P(SlowStochasticPruningDolly, GameGrade) { expect_area_and_coverage_hold(scene_of(GetParam()), 0.1); }
+
+TEST_P(SlowStochasticPruningDolly, FilmGrade) {
+  // Needles hide each other so well that a far crown of their whole area covers too much. The doc page has the figures.
+  const bool needles = GetParam() == "fir" || GetParam() == "pine" || GetParam() == "spruce";
+  expect_area_and_coverage_hold(scene_of(GetParam(), "film"), needles ? 0.3 : 0.1);
+}
 
 INSTANTIATE_TEST_SUITE_P(Presets, SlowStochasticPruningDolly, testing::ValuesIn(preset_names()),
                          [](const auto& test) { return std::string(test.param); });
+
+TEST(SlowStochasticPruning, GivingUpMoreAreaHoldsTheCoverageOfNeedles) {
+  const Scene scene = scene_of("pine", "film");
+  const glm::ivec2 size(64, 64);
+  Rig rig(scene, name, R"({"max_area_lost": 0.5})");
+  EXPECT_NEAR(*rig.measure(camera_for_height(scene, 48, size), size).coverage, 1, 0.1);
+}
 
 TEST(SlowStochasticPruning, SampleTreesHoldTheirCoverage) {
   SKIP_WITHOUT_SAMPLES();
