@@ -76,8 +76,7 @@ class InstancedDrawer final : public Drawer {
       return std::pair(-std::round(end_px), call.fading);
     });
     for (const Call& call : calls_) {
-      forest.draws.push_back(
-          {call.stand, batch_of(call.level, call.fading), call.index_count});
+      forest.draws.push_back({call.stand, batch_of(call.level, call.fading), call.index_count});
     }
     culler_ = settings.culling == Culling::gpu ? make_gpu_culler(factory, forest)
                                                : make_cell_culler(factory, std::move(forest), settings.cell_size_m);

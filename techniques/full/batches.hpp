@@ -42,7 +42,7 @@ std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& fores
       batch.parts.push_back({factory.mesh(mesh, 0), factory.texture(material.albedo),
                              factory.texture(normal_map_of(material, factory.features())),
                              factory.program(material_program(material)),
- forest.depth_prepass && (material.cutout || material.tissue == Tissue::leaf)});
+                             forest.depth_prepass && (material.cutout || material.tissue == Tissue::leaf)});
     }
     batches.push_back(std::move(batch));
   }

@@ -9,8 +9,11 @@ namespace {
 
 class Full final : public Technique, public gl::Uploadable, public vk::Uploadable {
  public:
-  Params params() override { return {{"api", Choice(&api_, api_names), {}, "The graphics API that draws it"},
- {"depth_prepass", &forest_.depth_prepass, {}, "Draw the leaves' depth first, so that each pixel is lit once"}}; }
+  Params params() override {
+    return {
+        {"api", Choice(&api_, api_names), {}, "The graphics API that draws it"},
+        {"depth_prepass", &forest_.depth_prepass, {}, "Draw the leaves' depth first, so that each pixel is lit once"}};
+  }
   Api api() const override { return api_; }
 
   void build(const Scene& scene, const BuildContext& context) override {
