@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/base/error.hpp"
-#include "core/render/bindings.hpp"
 #include "core/render/cascades.hpp"
+#include "core/vk/traversal_data.hpp"
 
 namespace forestlod::vk {
 
@@ -158,7 +158,7 @@ void CapturingFrame::use_uncounted(Program& program) {
 }
 
 void CapturingFrame::bind_all(std::span<const Binding> bindings) {
-  std::array<VkWriteDescriptorSet, binding::count> writes{};
+  std::array<VkWriteDescriptorSet, binding::vulkan_count> writes{};
   uint32_t count = 0;
   const auto add = [&](const Binding& entry) {
     if (entry.buffer.buffer == nullptr && entry.image.imageView == nullptr) return;

@@ -3,7 +3,7 @@
 #include <vma/vk_mem_alloc.h>
 
 #include "core/base/error.hpp"
-#include "core/render/bindings.hpp"
+#include "core/vk/traversal_data.hpp"
 
 namespace forestlod::vk {
 namespace {
@@ -87,14 +87,14 @@ Device::Device(size_t index, bool validate, Cache cache)
 }
 
 void Device::make_layout() {
-  std::array<VkDescriptorSetLayoutBinding, binding::count> bindings{};
-  for (uint32_t index = 0; index < binding::count; ++index) {
+  std::array<VkDescriptorSetLayoutBinding, binding::vulkan_count> bindings{};
+  for (uint32_t index = 0; index < binding::vulkan_count; ++index) {
     bindings.at(index) = {index, descriptor_type_of(index), 1, VK_SHADER_STAGE_ALL};
   }
   set_layout_ = create(handle(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
                        {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                         .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR,
-                        .bindingCount = binding::count,
+                        .bindingCount = binding::vulkan_count,
                         .pBindings = bindings.data()});
   VkDescriptorSetLayout set = set_layout_.get();
   const VkPushConstantRange constants{VK_SHADER_STAGE_ALL, 0, push_constant_bytes};
@@ -138,7 +138,8 @@ void Device::run(const std::function<void(VkCommandBuffer)>& record) {
 VkDescriptorType descriptor_type_of(uint32_t binding) {
   if (binding == binding::frame || binding == binding::crown) return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
   if (binding == binding::fragment_counts) return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-  const bool storage = binding >= binding::first_storage && binding <= binding::pose;
+  const bool storage =
+      (binding >= binding::first_storage && binding <= binding::pose) || binding >= binding::first_array;
   return storage ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 

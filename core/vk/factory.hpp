@@ -64,7 +64,7 @@ class Factory {
 
   /// Those that a view may have. What the others would read is not uploaded.
   Features features() const { return features_; }
-  const Device& device() const { return device_; }
+  Device& device() const { return device_; }
   const Ledger& ledger() const { return ledger_; }
 
  private:

@@ -6,7 +6,9 @@
 namespace forestlod {
 
 namespace glsl {
+#include "shaders/common/traversal/cluster_data.glsl"
 #include "shaders/common/traversal/data.glsl"
+static_assert(sizeof(Cluster) == 32 && sizeof(ClusterVertex) == 20 && sizeof(ClusterRow) == 48 && sizeof(Item) == 16);
 static_assert(sizeof(Queue) == 64 && sizeof(TraversalPass) == 56 && sizeof(PyramidHeader) == 336);
 }  // namespace glsl
 
@@ -18,8 +20,13 @@ inline constexpr uint32_t trees = 8;
 inline constexpr uint32_t tree_stands = 9;
 inline constexpr uint32_t crowns = 10;
 inline constexpr uint32_t pyramid = 11;
+inline constexpr uint32_t cluster_rows = 12;
+inline constexpr uint32_t clusters = 13;
 /// For a technique's own table, with a row for each stand.
-inline constexpr uint32_t stands = 12;
+inline constexpr uint32_t stands = 14;
+/// Its other arrays have this and those that follow, up to `vulkan_count`.
+inline constexpr uint32_t first_array = count;
+inline constexpr uint32_t vulkan_count = first_array + 4;
 }  // namespace binding
 
 inline uint32_t divide_up(uint32_t value, uint32_t step) { return (value + step - 1) / step; }

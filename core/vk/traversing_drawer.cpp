@@ -54,39 +54,35 @@ Defines traversal_defines(Raster raster, Defines defines) {
   return defines;
 }
 
-void Sweep::bind(std::span<const Binding> own) const {
-  std::vector<Binding> all = shared_;
-  all.insert(all.end(), own.begin(), own.end());
+void Sweep::begin_pass(std::string_view name) const {
+  frame.begin_pass(kind == PassKind::depth_only ? "depth" : name, kind, raster);
+}
+
+void Sweep::draw(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures) {
+  pass.source = first_queue + pass.phase;
+  pass.stand = stand;
+  if (!queues.may_draw(pass.source, raster)) return;
+  frame.use(program);
+  std::vector<Binding> all = bindings;
+  all.insert(all.end(), {{binding::crown, stands[stand]->crown}, {binding::pose, stands[stand]->pose}});
+  all.insert(all.end(), textures);
   frame.bind_all(all);
+  frame.push(pass);
+  queues.draw(frame, pass.source, raster);
 }
 
-void Sweep::use(const StandBuffers& stand, const MaterialObjects& material, std::initializer_list<Binding> own) const {
-  frame.use(*material.program);
-  std::vector<Binding> all{{binding::crown, stand.crown},
-                           {binding::pose, stand.pose},
-                           {binding::albedo, material.albedo},
-                           {binding::normal, material.normal}};
-  all.insert(all.end(), own);
-  bind(all);
-}
-
-void Sweep::dispatch(std::string_view name, VkPipeline program, std::initializer_list<Binding> own) const {
+void Sweep::dispatch(std::string_view name, VkPipeline program, uint32_t source) {
+  pass.source = source;
   frame.begin_compute_pass(name);
   vkCmdBindPipeline(frame.commands(), VK_PIPELINE_BIND_POINT_COMPUTE, program);
-  bind(own);
+  frame.bind_all(bindings);
   frame.push(pass);
-  if (pass.source != glsl::all_trees) {
-    queues_.dispatch(frame, pass.source);
+  if (source != glsl::all_trees) {
+    queues.dispatch(frame, source);
     return;
   }
   const uint32_t groups = divide_up(pass.tree_count, glsl::group_size);
   vkCmdDispatch(frame.commands(), std::min(groups, glsl::groups_per_row), divide_up(groups, glsl::groups_per_row), 1);
-}
-
-void Sweep::draw(uint32_t queue, Raster raster) {
-  pass.source = queue;
-  frame.push(pass);
-  queues_.draw(frame, queue, raster);
 }
 
 TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings)
@@ -96,7 +92,9 @@ TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const T
       tree_stands_(factory.constant_buffer<uint32_t>(stands_of_trees(scene))),
       crowns_(factory.constant_buffer<glsl::Crown>(crowns_of(scene))),
       last_depth_(factory),
-      depth_(factory) {}
+      depth_(factory) {
+  for (const Stand& stand : scene.stands) stands_.push_back(&factory.stand(stand));
+}
 
 void TraversingDrawer::update(const View& view) {
   has_last_depth_ = std::exchange(has_depth_, false) && !view.cut;
@@ -121,16 +119,14 @@ Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool 
                                  .phase = phase,
                                  .repeats = kind == PassKind::lit_after_depth};
   const auto [headers, items] = queues_.bindings();
-  return {frame,
-          kind,
-          pass,
-          queues_,
-          {headers,
-           items,
-           {binding::trees, trees_},
-           {binding::tree_stands, tree_stands_},
-           {binding::crowns, crowns_},
-           {binding::pyramid, (phase == 0 ? last_depth_ : depth_).buffer()}}};
+  std::vector<Binding> all = bindings();
+  all.insert(all.end(), {headers,
+                         items,
+                         {binding::trees, trees_},
+                         {binding::tree_stands, tree_stands_},
+                         {binding::crowns, crowns_},
+                         {binding::pyramid, (phase == 0 ? last_depth_ : depth_).buffer()}});
+  return {frame, kind, raster(), pass, queues_, stands_, std::move(all)};
 }
 
 void TraversingDrawer::draw(Frame& frame, const View& view) {

@@ -27,30 +27,23 @@ ProgramSpec patch_program(ProgramSpec spec, std::string_view text, Raster raster
 Defines traversal_defines(Raster raster, Defines defines = {});
 
 /// One phase of one view.
-class Sweep {
- public:
+struct Sweep {
+  /// Opens a pass for `draw`. A pre-pass has a name of its own.
+  void begin_pass(std::string_view name) const;
+  /// Draws this phase's queue of the two that start at `first_queue`.
+  void draw(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures);
+  /// Opens a compute pass, and runs a thread of `program` for each item of `source`.
+  void dispatch(std::string_view name, VkPipeline program, uint32_t source);
+
   Frame& frame;
-  /// That of its raster passes.
   PassKind kind;
-  /// A technique sets the queues, the stand and the level. Each call below pushes it.
+  Raster raster;
+  /// Each draw and dispatch pushes it.
   glsl::TraversalPass pass;
-
-  Sweep(Frame& into, PassKind written, const glsl::TraversalPass& constants, const WorkQueues& queues,
-        std::vector<Binding> shared)
-      : frame(into), kind(written), pass(constants), queues_(queues), shared_(std::move(shared)) {}
-
-  /// Binds `own` beside the queues, the trees, the crowns and this phase's pyramid.
-  void bind(std::span<const Binding> own) const;
-  /// Takes up a source material of one stand, and binds `own` too.
-  void use(const StandBuffers& stand, const MaterialObjects& material, std::initializer_list<Binding> own) const;
-  /// Opens a compute pass, and runs a thread of `program` for each item of `pass.source`.
-  void dispatch(std::string_view name, VkPipeline program, std::initializer_list<Binding> own) const;
-  /// Draws `queue` with the program in use.
-  void draw(uint32_t queue, Raster raster);
-
- private:
-  const WorkQueues& queues_;
-  std::vector<Binding> shared_;
+  const WorkQueues& queues;
+  std::span<const StandBuffers* const> stands;
+  /// What every pass is given.
+  std::vector<Binding> bindings;
 };
 
 class TraversingDrawer : public Drawer {
@@ -58,11 +51,14 @@ class TraversingDrawer : public Drawer {
   void update(const View& view) final;
   void draw(Frame& frame, const View& view) final;
   bool drew_everything() final { return !queues_.grow(); }
+  const WorkQueues& queues() const { return queues_; }
 
  protected:
   /// Trees are numbered through the stands in order.
   TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings);
 
+  /// The technique's own buffers, for every pass.
+  virtual std::vector<Binding> bindings() const = 0;
   /// Fills the queues that `rasterise` draws. Each phase has its own.
   virtual void traverse(Sweep& sweep) = 0;
   /// After a pre-pass it is called again, with `pass.repeats`.
@@ -70,7 +66,6 @@ class TraversingDrawer : public Drawer {
 
   Raster raster() const { return settings_.raster; }
   WorkQueues& queues() { return queues_; }
-  const WorkQueues& queues() const { return queues_; }
 
  private:
   bool culls_by_depth(const View& view) const;
@@ -81,6 +76,7 @@ class TraversingDrawer : public Drawer {
   Buffer trees_;
   Buffer tree_stands_;
   Buffer crowns_;
+  std::vector<const StandBuffers*> stands_;
   std::optional<View> updated_;
   /// Of the tick before the last update, and of that update's own view.
   DepthPyramid last_depth_;

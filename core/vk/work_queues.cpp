@@ -32,6 +32,12 @@ void copy(Frame& frame, const Buffer& from, const Buffer& to, size_t stretch) {
 
 }  // namespace
 
+uint32_t WorkQueues::add_phases(uint32_t items_per_group) {
+  const uint32_t first = add(items_per_group);
+  add(items_per_group);
+  return first;
+}
+
 uint32_t WorkQueues::add(uint32_t items_per_group) {
   queues_.push_back(
       {.groups_z = 1, .items_per_group = items_per_group, .item_capacity = glsl::group_size, .instances = 1});
@@ -47,7 +53,7 @@ void WorkQueues::lay_out() {
     items += queue.item_capacity;
     if (divide_up(queue.item_capacity, queue.items_per_group) > max_groups || queue.item_capacity > max_items ||
         queue.index_capacity > max_indices ||
-        items * sizeof(glm::uvec2) > factory_.device().adapter().limits.maxStorageBufferRange) {
+        items * sizeof(glsl::Item) > factory_.device().adapter().limits.maxStorageBufferRange) {
       refuse();
     }
     std::optional<Buffer>& indices = indices_[index];
@@ -58,7 +64,7 @@ void WorkQueues::lay_out() {
     }
   }
   items_.reset();
-  items_ = factory_.working_buffer(items * sizeof(glm::uvec2));
+  items_ = factory_.working_buffer(items * sizeof(glsl::Item));
   std::ranges::copy(queues_, empty_headers_->mapped<glsl::Queue>().begin());
 }
 
@@ -91,6 +97,16 @@ bool WorkQueues::grow() {
   return grown;
 }
 
+std::vector<glsl::Item> WorkQueues::read(uint32_t queue) const {
+  if (length(queue) == 0) return {};
+  const Buffer copy(factory_.device(), length(queue) * sizeof(glsl::Item), Access::host_reads);
+  factory_.device().run([&](VkCommandBuffer commands) {
+    const VkBufferCopy own{queues_[queue].first_item * sizeof(glsl::Item), 0, copy.bytes};
+    vkCmdCopyBuffer(commands, items_->handle(), copy.handle(), 1, &own);
+  });
+  return {copy.mapped<glsl::Item>().begin(), copy.mapped<glsl::Item>().end()};
+}
+
 void WorkQueues::dispatch(const Frame& frame, uint32_t queue) const {
   vkCmdDispatchIndirect(frame.commands(), headers_->handle(), queue * sizeof(glsl::Queue));
 }
@@ -99,7 +115,7 @@ void WorkQueues::draw(const Frame& frame, uint32_t queue, Raster raster) const {
   const size_t offset = queue * sizeof(glsl::Queue);
   if (raster == Raster::mesh) {
     factory_.device().draw_mesh_tasks_indirect(frame.commands(), headers_->handle(), offset, 1, 0);
-  } else if (indices_[queue]) {
+  } else {
     vkCmdBindIndexBuffer(frame.commands(), indices_[queue]->handle(), 0, VK_INDEX_TYPE_UINT32);
     vkCmdDrawIndexedIndirect(frame.commands(), headers_->handle(), offset + offsetof(glsl::Queue, drawn_indices), 1, 0);
   }

@@ -15,6 +15,8 @@ class WorkQueues {
 
   /// Returns its number. All are added before the first `clear`.
   uint32_t add(uint32_t items_per_group = glsl::group_size);
+  /// One for each phase of culling. Returns the first's number.
+  uint32_t add_phases(uint32_t items_per_group = glsl::group_size);
   uint32_t size() const { return static_cast<uint32_t>(queues_.size()); }
 
   /// These two start and end the work of one view, each in a pass of its own.
@@ -30,6 +32,10 @@ class WorkQueues {
 
   /// What the camera's last draw put in a queue.
   uint32_t length(uint32_t queue) const { return kept_ ? kept_->mapped<glsl::Queue>()[queue].item_count : 0; }
+  uint32_t length_in_phases(uint32_t first) const { return length(first) + length(first + 1); }
+  std::vector<glsl::Item> read(uint32_t queue) const;
+  /// False where the vertex path has never had anything to draw from it. It still learns when it has.
+  bool may_draw(uint32_t queue, Raster raster) const { return raster == Raster::mesh || indices_[queue]; }
 
  private:
   void lay_out();

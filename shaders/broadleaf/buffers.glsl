@@ -1,39 +1,30 @@
-// What every pass of one prototype reads and writes.
+// What every pass reads.
 #pragma once
 #include "shaders/broadleaf/data.glsl"
-#include "shaders/common/deform.glsl"
-#include "shaders/common/frame.glsl"
 #include "shaders/common/quaternion.glsl"
+#include "shaders/common/traversal/queues.glsl"
 
-layout(push_constant) uniform Constants { PassConstants pass; };
-layout(std430, binding = 6) readonly buffer Trees { Tree trees[]; };
-layout(std430, binding = 7) buffer Counters { uint counters[]; };
-layout(std430, binding = 8) buffer Queues { uvec2 queues[]; };
-layout(std430, binding = 9) readonly buffer Leaves { PackedLeaf leaves[]; };
-layout(std430, binding = 10) readonly buffer BaseQuads { BaseQuad base_quads[]; };
+layout(std430, binding = 14) readonly buffer Stands { StandRow stands[]; };
+layout(std430, binding = 21) readonly buffer Leaves { PackedLeaf leaves[]; };
+layout(std430, binding = 22) readonly buffer Styles { LeafStyle styles[]; };
+layout(std430, binding = 23) readonly buffer Bases { BaseLeaf bases[]; };
+layout(std430, binding = 24) readonly buffer Chunks { Chunk chunks[]; };
+ADDRESSED(Nodes, PackedNode, 4);
 
-vec4 rotation_of(PackedLeaf leaf) {
-  return normalize(vec4(unpackSnorm2x16(leaf.rotation.x), unpackSnorm2x16(leaf.rotation.y)));
+// `base` counts among the stand's own.
+PlacedLeaf load_leaf(uint stand, uint index, out uint base) {
+  PackedLeaf stored = leaves[stands[stand].first_leaf + index];
+  LeafStyle style = styles[stands[stand].first_style + style_of(stored)];
+  base = style.base;
+  return unpack_leaf(stored, style, stands[stand].grid_corner, stands[stand].grid_step, stands[stand].least_scale, stands[stand].scale_octaves);
 }
 
-uint base_of(PackedLeaf leaf) { return leaf.base_joint >> leaf_joint_bits; }
-uint joint_of(PackedLeaf leaf) { return leaf.base_joint & ((1u << leaf_joint_bits) - 1u); }
-float order_of(PackedLeaf leaf) { return (float(leaf.colour_order >> 24u) + 0.5) / 256.0; }
+vec3 on_tree(PlacedLeaf leaf, vec3 point) { return leaf.position + rotate(leaf.rotation, point) * leaf.scale; }
 
-uint group_index() { return gl_WorkGroupID.y * groups_per_row + gl_WorkGroupID.x; }
-
-uint source_length() { return min(counters[pass.source.counter + 3u], pass.source.capacity); }
-
-// Makes room for `count` items in the next pass's queue, and returns the first's place.
-uint reserve_in_sink(uint count) {
-  if (count == 0u) return 0u;
-  uint first = atomicAdd(counters[pass.sink.counter + 3u], count);
-  uint groups = (min(first + count, pass.sink.capacity) + pass.sink.items_per_group - 1u) / pass.sink.items_per_group;
-  atomicMax(counters[pass.sink.counter], min(groups, groups_per_row));
-  atomicMax(counters[pass.sink.counter + 1u], (groups + groups_per_row - 1u) / groups_per_row);
-  return first;
+// The share of the pixels that a level keeps from the next finer one, at `excess` times the size where it ends.
+float share_kept(uint stand, float excess) {
+  return round(clamp(0.5 - log2(excess) / max(stands[stand].fade_octaves, 1e-6), 0.0, 1.0) * 256.0) / 256.0;
 }
 
-void put_in_sink(uint place, uvec2 item) {
-  if (place < pass.sink.capacity) queues[pass.sink.first + place] = item;
-}
+// In tree space.
+vec3 lod_eye_of(Tree tree) { return turn_to_tree(tree, pass.lod_eye - tree.position) / tree.scale; }

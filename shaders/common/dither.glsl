@@ -23,10 +23,14 @@ bool keep_samples(bvec4 kept) {
 }
 #endif
 
-// Two levels of a tree with opposite `fade` draw complementary pixels. Interleaved gradient noise (Jimenez 2014).
+// Interleaved gradient noise (Jimenez 2014).
+float fade_noise() {
+  return fract(52.9829189 * fract(dot(dither_pixel(), vec2(0.06711056, 0.00583715))) + 1.618034 * frame.noise_phase);
+}
+
+// Two levels of a tree with opposite `fade` draw complementary pixels.
 bool passes_fade(float fade) {
-  float noise = fract(52.9829189 * fract(dot(dither_pixel(), vec2(0.06711056, 0.00583715))) +
-                      1.618034 * frame.noise_phase);
+  float noise = fade_noise();
   return fade < 0.0 ? noise >= -fade : noise < fade;
 }
 

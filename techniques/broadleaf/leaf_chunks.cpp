@@ -1,42 +1,90 @@
 #include "techniques/broadleaf/leaf_chunks.hpp"
 
-#include <fmt/format.h>
-#include <meshoptimizer.h>
-
+#include <algorithm>
 #include <bit>
+#include <map>
 
-#include "core/base/error.hpp"
-#include "core/render/packed_mesh.hpp"
+#include "core/tree/import/mesh_tools.hpp"
+#include "core/vk/cluster_geometry.hpp"
 
 namespace forestlod::broadleaf {
+namespace {
 
-void LeafChunks::add(const Mesh& base_leaf) {
-  const std::vector<uint32_t>& indices = base_leaf.indices;
-  std::vector<meshopt_Meshlet> meshlets(meshopt_buildMeshletsBound(indices.size(), chunk_limit, chunk_limit));
-  std::vector<uint32_t> sources(indices.size());
-  std::vector<uint8_t> corners(indices.size());
-  meshlets.resize(meshopt_buildMeshletsScan(meshlets.data(), sources.data(), corners.data(), indices.data(),
-                                            indices.size(), base_leaf.vertices.size(), chunk_limit, chunk_limit));
-  if (meshlets.size() > 1U << (32 - tree_bits)) {
-    throw Unsupported(fmt::format("one leaf has {} triangles, more than broadleaf can queue", base_leaf.triangles()));
+/// A corner that turns by more is a tip or a tooth, and stays sharp. A card's right angles do.
+constexpr float least_smooth_cosine = 0.1F;
+
+/// The edges where a leaf ends: those of one triangle, and those where its two faces meet.
+class Outline {
+ public:
+  Outline() = default;
+  explicit Outline(const Mesh& shape) {
+    // For each edge, the directions in which its triangles leave it.
+    std::map<std::pair<Point, Point>, std::vector<glm::vec3>> edges;
+    for (size_t corner = 0; corner < shape.indices.size(); ++corner) {
+      const auto at = [&](size_t step) { return corner_of(shape, corner / 3, (corner + step) % 3).position; };
+      const glm::vec3 inward = glm::cross(area_normal(shape, corner / 3), at(1) - at(0));
+      edges[std::minmax({point_of(at(0)), point_of(at(1))})].push_back(normalize_or(inward, glm::vec3(0)));
+    }
+    for (const auto& [ends, inward] : edges) {
+      if (inward.size() > 2 || glm::dot(inward.front(), inward.back()) < 0.7F) continue;
+      neighbours_[ends.first].push_back(std::bit_cast<glm::vec3>(ends.second));
+      neighbours_[ends.second].push_back(std::bit_cast<glm::vec3>(ends.first));
+    }
   }
 
-  const std::vector<PackedVertex> packed = pack_vertices(base_leaf.vertices, 0);
-  for (const meshopt_Meshlet& meshlet : meshlets) {
+  bool has_edge(glm::vec3 from, glm::vec3 to) const { return std::ranges::count(neighbours_of(from), to) > 0; }
+
+  /// Zero unless the outline passes smoothly through `point`.
+  glm::vec3 direction_at(glm::vec3 point) const {
+    const std::span<const glm::vec3> beside = neighbours_of(point);
+    if (beside.size() != 2) return glm::vec3(0);
+    const glm::vec3 in = point - beside[0];
+    const glm::vec3 out = beside[1] - point;
+    if (glm::dot(glm::normalize(in), glm::normalize(out)) < least_smooth_cosine) return glm::vec3(0);
+    // Nearer the longer edge's, which would otherwise swell far.
+    return glm::normalize(in + out);
+  }
+
+ private:
+  using Point = std::array<float, 3>;
+
+  static Point point_of(glm::vec3 position) { return std::bit_cast<Point>(position); }
+  std::span<const glm::vec3> neighbours_of(glm::vec3 point) const {
+    const auto found = neighbours_.find(point_of(point));
+    return found == neighbours_.end() ? std::span<const glm::vec3>() : found->second;
+  }
+
+  std::map<Point, std::vector<glm::vec3>> neighbours_;
+};
+
+}  // namespace
+
+float LeafChunks::add(const Mesh& shape, const Material& material) {
+  const Outline outline = material.cutout ? Outline() : Outline(shape);
+  float bulge = 0;
+  for (const Mesh& patch : vk::cut_into_patches(shape)) {
     chunks.push_back({static_cast<uint>(vertices.size()), static_cast<uint>(triangles.size()),
-                      meshlet.vertex_count | meshlet.triangle_count << 16, base_leaf.material});
-    max_vertices = std::max(max_vertices, meshlet.vertex_count);
-    max_triangles = std::max(max_triangles, meshlet.triangle_count);
-    for (const uint32_t source : std::span(sources).subspan(meshlet.vertex_offset, meshlet.vertex_count)) {
-      const PackedVertex& vertex = packed[source];
-      vertices.push_back(
-          {vertex.position, std::bit_cast<uint>(vertex.normal), vertex.uv, std::bit_cast<uint>(vertex.colour), 0});
+                      static_cast<uint>(patch.vertices.size() | patch.triangles() << 16), shape.material});
+    for (const PackedVertex& vertex : pack_vertices(patch.vertices, 0)) {
+      vertices.push_back({vertex.position, std::bit_cast<uint>(vertex.normal), vertex.uv,
+                          std::bit_cast<uint>(vertex.colour),
+                          glm::packSnorm4x8(glm::vec4(outline.direction_at(vertex.position), 0))});
     }
-    for (size_t triangle = 0; triangle < meshlet.triangle_count; ++triangle) {
-      const uint8_t* corner = &corners[meshlet.triangle_offset + triangle * 3];
-      triangles.push_back(std::bit_cast<uint32_t>(Rgba8(corner[0], corner[1], corner[2], 0)));
+    for (size_t triangle = 0; triangle < patch.triangles(); ++triangle) {
+      uint32_t& word = triangles.emplace_back(vk::pack_triangle(patch.indices, triangle));
+      for (size_t edge = 0; edge < 3; ++edge) {
+        const glm::vec3 from = corner_of(patch, triangle, edge).position;
+        const glm::vec3 to = corner_of(patch, triangle, (edge + 1) % 3).position;
+        if (!outline.has_edge(from, to)) continue;
+        word |= 1U << (24 + edge);
+        const auto departure = [&](glm::vec3 end) {
+          return glm::length(glm::cross(outline.direction_at(end), to - from));
+        };
+        bulge = std::max(bulge, 0.15F * (departure(from) + departure(to)));
+      }
     }
   }
+  return bulge;
 }
 
 }  // namespace forestlod::broadleaf

@@ -7,22 +7,18 @@
 
 namespace forestlod::broadleaf {
 
-/// The base leaves' triangles, cut to fit a mesh workgroup.
+/// The flat shapes' triangles, cut to fit a patch.
 struct LeafChunks {
   std::vector<Chunk> chunks;
   std::vector<ChunkVertex> vertices;
-  /// Three bytes each: corners, counted from the chunk's first vertex.
+  /// As `source_triangle` reads them.
   std::vector<uint32_t> triangles;
-  /// The most that any chunk has.
-  uint32_t max_vertices = 1;
-  uint32_t max_triangles = 1;
 
-  /// Appends one base leaf's chunks.
-  void add(const Mesh& base_leaf);
+  /// Appends one shape's chunks. Unless its material cuts its outline, that is rounded in close-ups, but for its
+  /// sharp corners. Returns about how far the rounding moves an edge.
+  float add(const Mesh& shape, const Material& material);
 
-  static void fields(auto& self, auto& visit) {
-    visit(self.chunks, self.vertices, self.triangles, self.max_vertices, self.max_triangles);
-  }
+  static void fields(auto& self, auto& visit) { visit(self.chunks, self.vertices, self.triangles); }
 };
 
 }  // namespace forestlod::broadleaf

@@ -1,7 +1,8 @@
 #include "techniques/broadleaf/lod_forest.hpp"
 
-#include <bit>
+#include <algorithm>
 
+#include "core/bake/quad_mesh.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/tree/joints.hpp"
@@ -10,18 +11,17 @@
 namespace forestlod::broadleaf {
 namespace {
 
-static_assert(leaf_joint_bits == joint_bits);
-
-PackedLeaf pack(const Leaf& leaf) {
-  const glm::quat q = leaf.rotation;
-  return {leaf.position,
-          leaf.scale,
-          {glm::packSnorm2x16({q.x, q.y}), glm::packSnorm2x16({q.z, q.w})},
-          leaf.base << leaf_joint_bits | leaf.joint,
-          std::bit_cast<uint>(Rgba8(glm::u8vec3(leaf.colour), leaf.order * 256))};
+PackedNode pack(const Node& node, const Grid& grid) {
+  const glm::uvec3 steps = grid.steps_to(node.centre);
+  // A half float may round down by a part in 2,048.
+  return {steps.x | steps.y << 16,
+          steps.z | glm::packHalf2x16({0, node.radius * 1.001F}),
+          glm::packHalf2x16(node.tangent),
+          glm::packHalf2x16({node.tangent.z, node.binormal.x}),
+          glm::packHalf2x16({node.binormal.y, node.binormal.z}),
+          node.first_child,
+          node.child_count | node.height << 8 | node.joint << 16};
 }
-
-float half_diagonal(const Quad& quad) { return glm::length(quad.tangent + quad.binormal); }
 
 /// The normal of the triangle at `share` of the leaf's area. Over many leaves these face as the real surfaces do,
 /// which the planes of curled leaves and bunches of needles do not.
@@ -36,135 +36,148 @@ glm::vec3 pick_normal(const Mesh& base_leaf, const LeafShape& shape, float share
   return shape.quad.normal();
 }
 
+/// Grows `top`'s radius to hold the quads under `node`.
+void hold_descendants(Node& top, const Node& node, std::span<const Node> nodes) {
+  if (node.height == 1) return;
+  for (const Node& child : nodes.subspan(node.first_child, node.child_count)) {
+    for (const glm::vec2 corner : quad_corners) {
+      top.radius = std::max(top.radius,
+                            glm::distance(top.centre, Quad{child.centre, child.tangent, child.binormal}.point(corner)));
+    }
+    hold_descendants(top, child, nodes);
+  }
+}
+
+/// Cells of all sizes share one range of depths.
+Image<BakedTexel> in_radii(Image<BakedTexel> cell, float radius_m) {
+  for (BakedTexel& texel : cell.pixels) texel.depth_m /= radius_m;
+  return cell;
+}
+
 class ForestBuilder {
  public:
   ForestBuilder(const Prototype& prototype, const ForestSettings& settings)
-      : prototype_(prototype), cell_size_(settings.cell_texels), shapes_(leaf_shapes(prototype)) {
+      : prototype_(prototype), settings_(settings), cell_size_(settings.cell_texels), shapes_(leaf_shapes(prototype)) {
     Random random(1);
     for (const Leaf& leaf : prototype.leaves) {
       const LeafShape& shape = shapes_[leaf.base];
       const glm::vec3 normal = pick_normal(prototype.base_leaves[leaf.base], shape, random.unit());
       samples_.push_back({leaf.place(shape.quad.centre), leaf.rotation * normal, shape.area * leaf.scale * leaf.scale});
     }
-    grouping_ = group_leaves(samples_, settings.orientations, settings.fan_out);
+    grouping_ = group_leaves(samples_, literal() ? 1 : settings.orientations, settings.fan_out);
   }
 
-  LodForest build(const Sphere& bounds) {
-    forest_.bounds = bounds;
+  LodForest build(const TreeBounds& bounds) {
+    forest_.bounds = bounds.sphere;
     if (grouping_.levels.empty()) return std::move(forest_);
-    for (const uint32_t leaf : grouping_.order) forest_.leaves.push_back(pack(prototype_.leaves[leaf]));
-    add_base_quads();
+    forest_.references = make_references(prototype_, grouping_.order, base_meshes_);
     add_nodes();
-    for (const Node& root : std::span(forest_.nodes).first(forest_.root_count)) {
-      forest_.bounds.radius = std::max(forest_.bounds.radius, glm::distance(root.centre, bounds.centre) + root.radius);
+    for (size_t index = 0; index < forest_.root_count; ++index) {
+      const Node root = forest_.node(index);
+      forest_.bounds.radius =
+          std::max(forest_.bounds.radius, glm::distance(root.centre, bounds.sphere.centre) + root.radius);
     }
     forest_.atlas = bake_atlas(
-        std::vector(groups_.size() + shapes_.size(), cell_size_),
+        std::vector(groups_.size() + base_meshes_.size(), cell_size_),
         [this](size_t cell) { return cell < groups_.size() ? bake_node(cell) : bake_base_leaf(cell - groups_.size()); },
-        {.leaves_left = sheds(prototype_)});
+        {.leaves_left = sheds(prototype_),
+         .depth_range_m = settings_.depth_offset ? std::optional(1.0F) : std::nullopt});
     return std::move(forest_);
   }
 
  private:
+  bool literal() const { return settings_.merge == Merge::literal; }
+
   std::span<const uint32_t> leaves_of(const Group& group) const {
     return std::span(grouping_.order).subspan(group.leaves.first, group.leaves.count);
   }
 
-  void add_base_quads() {
-    for (size_t base = 0; base < shapes_.size(); ++base) {
-      Quad quad = shapes_[base].quad;
-      quad.tangent *= shapes_[base].flat_scale;
-      quad.binormal *= shapes_[base].flat_scale;
-      float radius = half_diagonal(quad);
-      for (const Vertex& vertex : prototype_.base_leaves[base].vertices) {
-        radius = std::max(radius, glm::distance(vertex.position, quad.centre));
-      }
-      const auto first_chunk = static_cast<uint>(forest_.chunks.chunks.size());
-      forest_.chunks.add(prototype_.base_leaves[base]);
-      forest_.base_quads.push_back({quad.centre, radius, quad.tangent, first_chunk, quad.binormal,
-                                    static_cast<uint>(forest_.chunks.chunks.size()) - first_chunk});
-    }
+  /// As a quad with that normal shows it.
+  Leaf as_baked(const Leaf& leaf, glm::vec3 normal) const {
+    return literal() ? leaf : lay_flat(leaf, shapes_[leaf.base], normal);
   }
 
   Quad fit_quad(const Group& group) const {
     const glm::vec3 normal = mean_axis(samples_, leaves_of(group));
-    std::vector<glm::vec3> corners;
+    Mesh quads;
     for (const uint32_t index : leaves_of(group)) {
       const Leaf& leaf = prototype_.leaves[index];
-      const Quad flat = place_quad(lay_flat(leaf, shapes_[leaf.base], normal), shapes_[leaf.base]);
-      for (const glm::vec2 corner : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}})
-        corners.push_back(flat.point(corner));
+      append_quad(place_quad(as_baked(leaf, normal), shapes_[leaf.base]), 0, quads);
     }
+    if (literal()) return shape_of(quads).quad;
+    std::vector<glm::vec3> corners(quads.vertices.size());
+    std::ranges::transform(quads.vertices, corners.begin(), &Vertex::position);
     return enclosing_quad(corners, normal);
   }
 
   void add_nodes() {
-    size_t first_finest = 0;
-    for (const std::vector<Group>& level : grouping_.levels) {
-      first_finest = groups_.size();
-      const auto next_level =
-          &level == &grouping_.levels.back() ? 0 : static_cast<uint32_t>(first_finest + level.size());
-      for (const Group& group : level) groups_.emplace_back(group).children.first += next_level;
-    }
     forest_.root_count = static_cast<uint32_t>(grouping_.levels.front().size());
-    forest_.merged_levels = static_cast<uint32_t>(grouping_.levels.size());
-    forest_.nodes.resize(groups_.size());
-    parallel_for(groups_.size(), [&](size_t index) {
+    forest_.root_height = static_cast<uint32_t>(grouping_.levels.size());
+    std::vector<Node> nodes;
+    for (uint32_t height = forest_.root_height; const std::vector<Group>& level : grouping_.levels) {
+      const auto next_level = height == 1 ? 0 : static_cast<uint32_t>(groups_.size() + level.size());
+      for (const Group& group : level) {
+        groups_.push_back(group);
+        nodes.push_back(
+            {.first_child = group.children.first + next_level, .child_count = group.children.count, .height = height});
+      }
+      --height;
+    }
+    forest_.nodes.resize(nodes.size());
+    parallel_for(nodes.size(), [&](size_t index) {
       const Quad quad = fit_quad(groups_[index]);
-      const Span children = groups_[index].children;
-      const uint32_t joint = carrying_joint_of_leaves(prototype_, leaves_of(groups_[index]));
-      forest_.nodes[index] = {quad.centre,    half_diagonal(quad), quad.tangent,
-                              children.first, quad.binormal,       joint << 8 | children.count};
-    });
-
-    // Children follow their parents, so a backward sweep sees each child's final sphere.
-    for (size_t index = groups_.size(); index-- > 0;) {
-      Node& node = forest_.nodes[index];
-      for (uint32_t child = node.first_child; child < node.first_child + groups_[index].children.count; ++child) {
-        const Sphere inner = index >= first_finest ? leaf_sphere(child)
-                                                   : Sphere{forest_.nodes[child].centre, forest_.nodes[child].radius};
+      Node& node = nodes[index];
+      node.centre = quad.centre;
+      node.tangent = quad.tangent;
+      node.binormal = quad.binormal;
+      node.joint = carrying_joint_of_leaves(prototype_, leaves_of(groups_[index]));
+      forest_.nodes[index] = pack(node, forest_.references.grid);
+      node = forest_.node(index);
+      node.radius = std::max(glm::length(node.tangent + node.binormal), glm::length(node.tangent - node.binormal));
+      // The leaves, and not the children's spheres, which would swell it at every level.
+      for (uint32_t leaf = 0; leaf < groups_[index].leaves.count; ++leaf) {
+        const Sphere inner = forest_.references.sphere_of(groups_[index].leaves.first + leaf);
         node.radius = std::max(node.radius, glm::distance(node.centre, inner.centre) + inner.radius);
       }
-    }
-  }
-
-  Sphere leaf_sphere(uint32_t place) const {
-    const Leaf& leaf = prototype_.leaves[grouping_.order[place]];
-    const BaseQuad& base = forest_.base_quads[leaf.base];
-    return {leaf.place(base.centre), base.radius * leaf.scale};
+    });
+    for (Node& node : nodes) hold_descendants(node, node, nodes);
+    for (size_t index = 0; index < nodes.size(); ++index)
+      forest_.nodes[index] = pack(nodes[index], forest_.references.grid);
   }
 
   Image<BakedTexel> bake_node(size_t index) const {
-    const Node& node = forest_.nodes[index];
+    const Node node = forest_.node(index);
     const Quad quad{node.centre, node.tangent, node.binormal};
     const glm::vec3 normal = quad.normal();
     Canvas canvas(prototype_, quad, cell_size_);
     for (const uint32_t member : leaves_of(groups_[index])) {
       const Leaf& leaf = prototype_.leaves[member];
-      canvas.draw(lay_flat(leaf, shapes_[leaf.base], normal), leaf);
+      canvas.draw(as_baked(leaf, normal), leaf);
     }
-    return canvas.resolve();
+    return in_radii(canvas.resolve(), node.radius);
   }
 
   Image<BakedTexel> bake_base_leaf(size_t base) const {
-    Canvas canvas(prototype_, shapes_[base].quad, cell_size_);
-    canvas.draw(prototype_.base_leaves[base]);
-    return canvas.resolve();
+    Canvas canvas(prototype_, shape_of(base_meshes_[base]).quad, cell_size_);
+    canvas.draw(base_meshes_[base]);
+    return in_radii(canvas.resolve(), forest_.references.bases[base].radius);
   }
 
   const Prototype& prototype_;
+  ForestSettings settings_;
   glm::ivec2 cell_size_;
   std::vector<LeafShape> shapes_;
   std::vector<LeafSample> samples_;
   Grouping grouping_;
-  /// One a node, with children counted as `Node::first_child` counts them.
+  /// One a node.
   std::vector<Group> groups_;
+  std::vector<Mesh> base_meshes_;
   LodForest forest_;
 };
 
 }  // namespace
 
-LodForest build_forest(const Prototype& prototype, const Sphere& bounds, const ForestSettings& settings) {
+LodForest build_forest(const Prototype& prototype, const TreeBounds& bounds, const ForestSettings& settings) {
   return ForestBuilder(prototype, settings).build(bounds);
 }
 

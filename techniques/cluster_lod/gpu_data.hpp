@@ -4,11 +4,11 @@
 
 namespace forestlod::cluster_lod {
 
-using glm::abs, glm::dot, glm::inversesqrt, glm::length, glm::max;
-using glm::uint, glm::uvec2, glm::vec2, glm::vec3, glm::vec4;
+using glm::length, glm::max;
+using glm::uint, glm::uvec2, glm::vec3, glm::vec4;
 
 #include "shaders/cluster_lod/data.glsl"
 
-static_assert(sizeof(Node) == 48 && sizeof(Cluster) == 32 && sizeof(ClusterVertex) == 20 && sizeof(StandRow) == 64);
+static_assert(sizeof(Node) == 48 && sizeof(StandRow) == 16);
 
 }  // namespace forestlod::cluster_lod

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/base/parallel.hpp"
-#include "core/vk/traversal_data.hpp"
 #include "techniques/cluster_lod/preserve_area.hpp"
 
 namespace forestlod::cluster_lod {
@@ -31,7 +30,7 @@ struct Pending {
 };
 
 struct Batch {
-  Geometry geometry;
+  vk::ClusterGeometry geometry;
   std::vector<Pending> clusters;
 };
 
@@ -49,7 +48,7 @@ std::vector<uint32_t> in_soup(const Piece& piece, std::span<const uint32_t> indi
 
 class Builder {
  public:
-  Builder(Soup soup, bool preserve_area, Geometry& geometry)
+  Builder(Soup soup, bool preserve_area, vk::ClusterGeometry& geometry)
       : soup_(std::move(soup)), preserve_area_(preserve_area), geometry_(geometry) {
     Box box;
     for (const Vertex& vertex : soup_.mesh.vertices) box.add(vertex.position);
@@ -113,23 +112,15 @@ class Builder {
   }
 
   void add_clusters(const Piece& piece, std::span<const uint32_t> indices, uint32_t level, Batch& batch) const {
-    using glsl::patch_triangles, glsl::patch_vertices;
-    std::vector<meshopt_Meshlet> meshlets(meshopt_buildMeshletsBound(indices.size(), patch_vertices, patch_triangles));
-    std::vector<uint32_t> members(indices.size());
-    std::vector<uint8_t> corners(indices.size());
-    meshlets.resize(meshopt_buildMeshlets(meshlets.data(), members.data(), corners.data(), indices.data(),
-                                          indices.size(), &piece.positions.front().x, piece.positions.size(),
-                                          sizeof(glm::vec3), patch_vertices, patch_triangles, 0));
-    for (const meshopt_Meshlet& meshlet : meshlets) {
-      const auto own_corners = std::span(corners).subspan(meshlet.triangle_offset, 3 * size_t{meshlet.triangle_count});
-      const std::vector<uint32_t> own =
-          in_soup(piece, std::span(members).subspan(meshlet.vertex_offset, meshlet.vertex_count));
+    for (vk::Meshlet& meshlet : vk::cut_into_meshlets(indices, piece.positions)) {
+      const std::vector<uint32_t> own = in_soup(piece, meshlet.members);
+      const Mesh mesh = soup_.extract(own, std::move(meshlet.indices));
       const auto index = static_cast<uint>(batch.clusters.size());
-      const glm::vec4 bounds = as_vector(batch.geometry.add(soup_, own, own_corners, level));
+      const glm::vec4 bounds = as_vector(batch.geometry.add(mesh, level));
       Pending& cluster = batch.clusters.emplace_back();
       cluster.node = {
           .bounds = bounds, .lod_sphere = bounds, .first = index, .only_leaves = soup_.tissue() == Tissue::leaf};
-      for (const uint8_t corner : own_corners) cluster.indices.push_back(own[corner]);
+      for (const uint32_t corner : mesh.indices) cluster.indices.push_back(own[corner]);
       for (size_t first = 0; first < cluster.indices.size(); first += 3) {
         const auto at = [&](size_t corner) { return soup_.position(cluster.indices[first + corner]); };
         cluster.stands_for_m2 += glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
@@ -257,7 +248,7 @@ class Builder {
 
   Soup soup_;
   bool preserve_area_;
-  Geometry& geometry_;
+  vk::ClusterGeometry& geometry_;
   float size_m_ = 0;
   std::vector<Pending> pending_;
   /// For each point: the one group of this level that has it.
@@ -277,7 +268,7 @@ Sphere sphere_around(std::span<const glm::vec4> spheres) {
   return around;
 }
 
-std::vector<std::vector<Group>> build_groups(Soup soup, bool preserve_area, Geometry& geometry) {
+std::vector<std::vector<Group>> build_groups(Soup soup, bool preserve_area, vk::ClusterGeometry& geometry) {
   return Builder(std::move(soup), preserve_area, geometry).build();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "techniques/cluster_lod/geometry.hpp"
+#include "core/vk/cluster_geometry.hpp"
+#include "techniques/cluster_lod/gpu_data.hpp"
+#include "techniques/cluster_lod/soup.hpp"
 
 namespace forestlod::cluster_lod {
 
@@ -15,7 +17,7 @@ struct Group {
 /// Cuts `soup` into clusters, then again and again groups them, halves each group with its border locked, and cuts it
 /// anew (Karis, Stubbe and Wihlidal 2021). Appends the clusters to `geometry`, and returns each level's groups.
 /// Errors and their spheres never shrink from a group to those made of it. Deterministic.
-std::vector<std::vector<Group>> build_groups(Soup soup, bool preserve_area, Geometry& geometry);
+std::vector<std::vector<Group>> build_groups(Soup soup, bool preserve_area, vk::ClusterGeometry& geometry);
 
 /// A little larger than holds them all, so that rounding cannot make a part seem nearer than the whole.
 Sphere sphere_around(std::span<const glm::vec4> spheres);

@@ -100,7 +100,7 @@ std::vector<Mesh> Hierarchy::meshes_within(float error_m) const {
 }
 
 Hierarchy build_hierarchy(const Prototype& prototype, const Box& box, bool preserve_area) {
-  Hierarchy hierarchy{.nodes = {Node{}}, .geometry = {grid_around(box)}};
+  Hierarchy hierarchy{.nodes = {Node{}}, .geometry = {vk::grid_around(box)}};
   std::vector<Branch> top;
   for (const Tissue tissue : {Tissue::leaf, Tissue::wood}) {
     Soup soup(tissue == Tissue::leaf ? expand_leaves(prototype, prototype.leaves) : prototype.wood,

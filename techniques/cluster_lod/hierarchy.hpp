@@ -2,7 +2,8 @@
 
 #include <functional>
 
-#include "techniques/cluster_lod/geometry.hpp"
+#include "core/vk/cluster_geometry.hpp"
+#include "techniques/cluster_lod/gpu_data.hpp"
 
 namespace forestlod::cluster_lod {
 
@@ -12,7 +13,7 @@ struct Hierarchy {
   std::vector<Node> nodes;
   /// The most nodes from the root to a cluster, with both.
   uint32_t depth = 0;
-  Geometry geometry;
+  vk::ClusterGeometry geometry;
 
   /// The clusters that cut.comp draws where nothing is culled. `shows` says whether a node's error is too large.
   std::vector<uint32_t> cut(const std::function<bool(const Node&)>& shows) const;

@@ -31,6 +31,18 @@ Soup::Soup(std::vector<Mesh> meshes, std::span<const Material> of_prototype) : m
   }
 }
 
+Mesh Soup::extract(std::span<const uint32_t> members, std::vector<uint32_t> indices) const {
+  Mesh part{.indices = std::move(indices), .material = vertex_materials[members.front()]};
+  part.vertices.reserve(members.size());
+  part.stalks.reserve(members.size());
+  for (const uint32_t member : members) {
+    part.vertices.emplace_back(mesh.vertices[member]).position = position(member);
+    if (tissue() == Tissue::leaf)
+      part.stalks.emplace_back(position(member) - glm::vec3(mesh.stalks[member]), mesh.stalks[member].w);
+  }
+  return part;
+}
+
 Piece::Piece(const Soup& soup, std::span<const uint32_t> soup_indices) : indices(soup_indices.size()) {
   vertices.resize(meshopt_generateVertexRemap(indices.data(), nullptr, indices.size(), soup_indices.data(),
                                               indices.size(), sizeof(uint32_t)));

@@ -15,10 +15,8 @@ struct Soup {
   /// Where a vertex is now. Levels move it as they are made.
   glm::vec3& position(uint32_t vertex) { return mesh.vertices[points[vertex]].position; }
   glm::vec3 position(uint32_t vertex) const { return mesh.vertices[points[vertex]].position; }
-  /// The vector to it from its leaf's stalk, then the leaf's order.
-  glm::vec4 stalk(uint32_t vertex) const {
-    return {position(vertex) - glm::vec3(mesh.stalks[vertex]), mesh.stalks[vertex].w};
-  }
+  /// Some vertices of one material as they lie now, with `indices` among them.
+  Mesh extract(std::span<const uint32_t> members, std::vector<uint32_t> indices) const;
 
   std::span<const Material> materials;
   /// Its stalks are the stalks' own positions.

@@ -52,7 +52,7 @@ class Commands : public testing::Test {
     ASSERT_EQ(runs.size(), built_in_techniques().size());
     for (const Json& run : runs) {
       ASSERT_EQ(run["status"], "ok") << run["reason"];
-      EXPECT_EQ(run["raster"], run["settings"].value("raster", run["technique"] == "broadleaf" ? "mesh" : "vertex"));
+      EXPECT_EQ(run["raster"], run["settings"].value("raster", "vertex"));
       EXPECT_GT(run["gpu_bytes"], 0);
       EXPECT_TRUE(run["build_s"].is_number());
       for (const NamedMeasure& measure : all_measures) {

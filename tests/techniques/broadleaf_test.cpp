@@ -65,20 +65,6 @@ TEST_F(Broadleaf, AtItsFinestItDrawsWhatFullDraws) {
   EXPECT_LT(tree_flip(full.show(view).image, mask, finest.show(view).image, mask).value(), 0.02);
 }
 
-TEST_F(Broadleaf, DropsNothingWhenItsQueuesMustGrowPastOneRowOfWorkgroups) {
-  Scene scene = scene_of_one(square_leaves({{0, 1, 0}}, 1));
-  constexpr int side = 200;
-  static_assert(side * side > groups_per_row * group_size);
-  scene.stands[0].trees.clear();
-  for (int tree = 0; tree < side * side; ++tree) {
-    scene.stands[0].trees.push_back(upright_tree(glm::vec3(glm::ivec3(tree % side - side / 2, 0, -tree / side))));
-  }
-  Rig rig(scene, "broadleaf");
-  const size_t before = rig.renderer().ledger().held().working;
-  EXPECT_EQ(rig.show({{{0, 100, 400}, {0, 0, -100}}, {64, 64}}, Capture::counts).triangles, 2 * side * side);
-  EXPECT_GE(rig.renderer().ledger().held().working - before, (side * side - group_size) * sizeof(uvec2));
-}
-
 TEST_F(Broadleaf, CullsNoLeafAtTheEdgeOfAnOddFrame) {
   const Scene scene = scene_from_json(R"({"trees": [{"species": "oak"}]})");
   Rig rig(scene, "broadleaf", R"({"threshold_px": 1, "wood_tolerance": 0})");

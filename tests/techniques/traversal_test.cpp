@@ -113,7 +113,7 @@ TEST_P(Traversal, NothingIsDroppedPastTheWorkgroupsOfOneAxis) {
     const size_t before = many.renderer().ledger().held().working;
     EXPECT_EQ(many.show({{{0, 100, 500}, {0, 0, -130}}, {64, 64}}, Capture::counts).triangles, 2 * side * side)
         << raster;
-    EXPECT_GE(many.renderer().ledger().held().working - before, (side * side - glsl::group_size) * sizeof(glm::uvec2));
+    EXPECT_GE(many.renderer().ledger().held().working - before, (side * side - glsl::group_size) * sizeof(glsl::Item));
   }
 }
 

@@ -19,7 +19,7 @@ vec2 clip_extent(vec4 row, vec4 depth_row, vec3 centre, float radius, float dept
   return (middle + vec2(-radius, radius) * sqrt(max(squared, 0.0))) / (depth_m * depth_m - radius * radius);
 }
 
-// What lies outside the pyramid's own frame counts as hidden: for the last frame's, that only defers it.
+// What lies outside the last frame takes the depth at its edge. A wrong guess only defers it.
 bool is_hidden(vec3 centre, float radius) {
   mat4 rows = transpose(pyramid.clip_from_world);
   float depth_m = dot(rows[3], vec4(centre, 1.0));
@@ -59,16 +59,14 @@ uint visibility_of(Tree tree, uint stand, vec4 sphere) {
   }
   vec3 centre = to_world(tree, sphere.xyz);
   float radius = sphere.w * tree.scale;
-  if (pass.tests_frustum != 0u && !sphere_in_frustum(frame.frustum, centre, radius)) return outside;
-  // The depth of what is out of view is not known.
-  if (pass.tests_depth == 0u || pass.tests_frustum == 0u && !sphere_in_frustum(frame.frustum, centre, radius)) return visible;
-  return is_hidden(centre, radius) ? hidden : visible;
+  if (!sphere_in_frustum(frame.frustum, centre, radius)) return pass.tests_frustum != 0u ? outside : visible;
+  return pass.tests_depth != 0u && is_hidden(centre, radius) ? hidden : visible;
 }
 
-// Defers `item` to the second phase if the last frame's depth hides it.
-bool survives_culling(uvec2 item, Tree tree, uint stand, vec4 sphere) {
+// Puts `item` in the queue `deferred`, for the second phase, if the last frame's depth hides it.
+bool survives_culling(Item item, Tree tree, uint stand, vec4 sphere, uint deferred) {
   uint visibility = visibility_of(tree, stand, sphere);
-  if (visibility == hidden && pass.phase == 0u && pass.repeats == 0u) append(pass.deferred, item);
+  if (visibility == hidden && pass.phase == 0u && pass.repeats == 0u) append(deferred, item);
   return visibility == visible;
 }
 

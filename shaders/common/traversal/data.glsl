@@ -1,7 +1,15 @@
 // Shared by GLSL and C++. What a hierarchy that is traversed on the device keeps there.
 #pragma once
 
-// A list of (tree, item) pairs that one pass fills and a later one reads.
+// Something of one tree. The technique says what the last two mean.
+struct Item {
+  uint tree;
+  uint index;
+  float fade;
+  uint part;
+};
+
+// A list of items that one pass fills and a later one reads.
 struct Queue {
   uint groups_x;  // These three are an indirect dispatch or mesh draw.
   uint groups_y;
@@ -49,7 +57,7 @@ struct PyramidHeader {
 const uint group_size = 32u;
 // Vulkan promises 65,535 workgroups an axis, so queues fill rows. Short rows leave few idle groups in the last.
 const uint groups_per_row = 64u;
-// As a source: every tree, with item 0.
+// As a source: every tree, with the rest of its item 0.
 const uint all_trees = 0xffffffffu;
 // The most that a patch, or the patches of one workgroup, may have. Every device with mesh shaders allows as many.
 const uint patch_vertices = 256u;

@@ -11,7 +11,7 @@
 
 layout(push_constant) uniform Constants { TraversalPass pass; };
 layout(std430, binding = 6) QUEUE_ACCESS buffer Queues { Queue queues[]; };
-layout(std430, binding = 7) QUEUE_ACCESS buffer Items { uvec2 items[]; };
+layout(std430, binding = 7) QUEUE_ACCESS buffer Items { Item items[]; };
 layout(std430, binding = 8) readonly buffer Trees { Tree trees[]; };
 layout(std430, binding = 9) readonly buffer TreeStands { uint tree_stands[]; };
 
@@ -28,8 +28,8 @@ uint source_length() {
   return pass.source == all_trees ? pass.tree_count : min(queues[pass.source].item_count, queues[pass.source].item_capacity);
 }
 
-uvec2 source_item(uint place) {
-  return pass.source == all_trees ? uvec2(place, 0u) : items[queues[pass.source].first_item + place];
+Item source_item(uint place) {
+  return pass.source == all_trees ? Item(place, 0u, 0.0, 0u) : items[queues[pass.source].first_item + place];
 }
 
 #ifdef FILLS_QUEUES
@@ -47,11 +47,11 @@ uint reserve(uint queue, uint count) {
   return first;
 }
 
-void put(uint queue, uint place, uvec2 item) {
+void put(uint queue, uint place, Item item) {
   if (place < queues[queue].item_capacity) items[queues[queue].first_item + place] = item;
 }
 
-uint append(uint queue, uvec2 item) {
+uint append(uint queue, Item item) {
   uint place = reserve(queue, 1u);
   put(queue, place, item);
   return place;

@@ -1,0 +1,24 @@
+// `surface()` for a quad of the LOD forest: a baked quad that has a range of the pixels, and with DEPTH_OFFSET a relief.
+#define surface baked_surface
+#include "shaders/common/baked_surface.glsl"
+#undef surface
+
+#ifdef DEPTH_OFFSET
+layout(location = 6) flat in vec3 depth_axis;
+layout(binding = 5) uniform sampler2D depth_atlas;
+#endif
+
+Surface surface() {
+#if defined(DEPTH_OFFSET) && !defined(CASCADE)
+  vec2 texel = vec2(point.position_u.w, point.outward_v.w);
+  vec3 tap = atlas_tap(quad.cell, texel, atlas_lod(texel));
+  float offset = 2.0 * textureLod(depth_atlas, tap.xy, tap.z).x - 1.0;
+  vec4 clip = frame.clip_from_world * vec4(point.position_u.xyz + depth_axis * offset, 1.0);
+  gl_FragDepth = clip.z / max(clip.w, clip.z);
+#endif
+  Surface found = baked_surface();
+  float least = floor(quad.level_fade_random_order.y / 512.0);
+  float noise = 256.0 * fade_noise();
+  if (noise < least || noise >= quad.level_fade_random_order.y - 512.0 * least) discard;
+  return found;
+}
