@@ -9,7 +9,7 @@ namespace {
 
 constexpr glm::ivec2 window_size(40);
 constexpr size_t rays = size_t{window_size.x} * window_size.y;
-constexpr float greatest_gain = 4;
+constexpr glm::vec2 gain_range{1.0F / 16, 6};
 
 Quad window_about(const Box& box, glm::vec3 normal) {
   // Quads reach a little past the geometry that they show.
@@ -33,7 +33,7 @@ Image<BakedTexel> view_through(const Quad& window, const Prototype& prototype, s
 
 /// Minus the logarithm of the share of light that passes.
 /// What is solid stays so at the least gain.
-float optical_depth(float opacity) { return opacity > 0.9999F ? 80 : -std::log(1 - opacity); }
+float optical_depth(float opacity) { return opacity > 0.9999F ? 200 : -std::log(1 - opacity); }
 
 /// Where a ray meets a screen or the meshes.
 struct Hit {
@@ -131,41 +131,70 @@ Response respond(std::span<const Hit> hits, std::span<const float> gains) {
   return response;
 }
 
-/// The changes in the logarithms of the gains that bring the views nearest `wanted`, if they responded linearly.
-/// SART (Andersen and Kak 1984): its first rounds move all cells alike, so stopping early keeps it from fitting noise.
-std::vector<float> step_toward(std::span<const glm::vec2> wanted, std::span<const Response> responses, size_t cells) {
-  constexpr int rounds = 24;
-  std::vector<glm::vec2> weights(wanted.size());
-  std::vector<glm::vec2> reaches(wanted.size(), glm::vec2(1e-3F));
-  std::vector<float> pulls(cells, 1e-9F);
-  for (size_t view = 0; view < wanted.size(); ++view) {
-    // Errors are relative, but a few rays of wood among many of leaf are mostly noise.
-    const glm::vec2 scale = wanted[view] + 0.05F * (wanted[view].x + wanted[view].y) + 1.0F;
-    // The view that is farthest off in its leaves gets the most say.
-    const float leaf_error = std::abs(wanted[view].x - responses[view].shown.x) / scale.x;
-    weights[view] = glm::vec2(0.5F + 30 * std::min(leaf_error, 0.2F), 0.25F) / scale;
-    for (size_t cell = 0; cell < cells; ++cell) {
-      const glm::vec2 size = glm::abs(responses[view].slopes[cell]);
-      reaches[view] += size;
-      pulls[cell] += glm::dot(size, weights[view]);
-    }
-  }
-  std::vector<float> step(cells);
-  std::vector<glm::vec2> shortfalls(wanted.size());
-  for (int round = 0; round < rounds; ++round) {
+/// Errors are relative to this, since a few rays of wood among many of leaf are mostly noise.
+glm::vec2 scale_of(glm::vec2 wanted) { return wanted + 0.05F * (wanted.x + wanted.y) + 1.0F; }
+
+/// One step of the fit, as if the views responded linearly. SART (Andersen and Kak 1984): its first rounds move all
+/// cells alike, so stopping early keeps it from fitting noise.
+class Step {
+ public:
+  /// Each view's `emphasis` grows while its leaves are far off, so that the steps lower the worst error.
+  Step(std::span<const glm::vec2> wanted, std::span<const Response> responses, std::span<float> emphasis, size_t cells)
+      : wanted_(wanted), responses_(responses), weights_(wanted.size()), pulls_(cells, 1e-9F), changes_(cells) {
     for (size_t view = 0; view < wanted.size(); ++view) {
-      glm::vec2 missing = wanted[view] - responses[view].shown;
-      for (size_t cell = 0; cell < cells; ++cell) missing -= responses[view].slopes[cell] * step[cell];
-      shortfalls[view] = missing * weights[view] / reaches[view];
-    }
-    for (size_t view = 0; view < wanted.size(); ++view) {
+      const glm::vec2 scale = scale_of(wanted[view]);
+      const float leaf_error = std::min(std::abs(wanted[view].x - responses[view].shown.x) / scale.x, 0.2F);
+      emphasis[view] += 1000 * leaf_error * leaf_error;
+      const glm::vec2 weight = glm::vec2(emphasis[view], 1) / scale;
+      glm::vec2 reach(1e-3F);
       for (size_t cell = 0; cell < cells; ++cell) {
-        step[cell] += glm::dot(responses[view].slopes[cell], shortfalls[view]) / pulls[cell];
+        const glm::vec2 size = glm::abs(responses[view].slopes[cell]);
+        reach += size;
+        pulls_[cell] += glm::dot(size, weight);
       }
+      weights_[view] = weight / reach;
     }
   }
-  return step;
-}
+
+  void apply(std::span<float> gains) {
+    constexpr int least_rounds = 24;
+    constexpr int most_rounds = 240;
+    constexpr float longest = 0.6F;
+    std::vector<glm::vec2> bounds(changes_.size());
+    for (size_t cell = 0; cell < bounds.size(); ++cell) {
+      bounds[cell] = glm::clamp(glm::log(gain_range / gains[cell]), -longest, longest);
+    }
+    for (int round = 0; round < most_rounds; ++round) {
+      if (improve(bounds) < 0.04F && round >= least_rounds) break;
+    }
+    for (size_t cell = 0; cell < bounds.size(); ++cell) gains[cell] *= std::exp(changes_[cell]);
+  }
+
+ private:
+  /// Returns the worst view's error in its leaves, before the round.
+  float improve(std::span<const glm::vec2> bounds) {
+    float worst = 0;
+    std::vector<float> next = changes_;
+    for (size_t view = 0; view < wanted_.size(); ++view) {
+      const std::vector<glm::vec2>& slopes = responses_[view].slopes;
+      glm::vec2 missing = wanted_[view] - responses_[view].shown;
+      for (size_t cell = 0; cell < next.size(); ++cell) missing -= slopes[cell] * changes_[cell];
+      worst = std::max(worst, std::abs(missing.x) / scale_of(wanted_[view]).x);
+      for (size_t cell = 0; cell < next.size(); ++cell)
+        next[cell] += glm::dot(slopes[cell], missing * weights_[view]) / pulls_[cell];
+    }
+    for (size_t cell = 0; cell < next.size(); ++cell)
+      changes_[cell] = std::clamp(next[cell], bounds[cell].x, bounds[cell].y);
+    return worst;
+  }
+
+  std::span<const glm::vec2> wanted_;
+  std::span<const Response> responses_;
+  std::vector<glm::vec2> weights_;
+  std::vector<float> pulls_;
+  /// In the logarithm of each gain.
+  std::vector<float> changes_;
+};
 
 }  // namespace
 
@@ -210,15 +239,11 @@ std::vector<float> CoverageGauge::fit_gains(const BakedLevel& level) const {
   }
   std::vector<float> gains(level.cells.size() + 1, 1);
   std::vector<Response> responses(wanted.size());
-  constexpr int steps = 6;
-  constexpr float longest_step = 0.6F;
+  std::vector<float> emphasis(wanted.size(), 1);
+  constexpr int steps = 8;
   for (int taken = 0; taken < steps; ++taken) {
     parallel_for(wanted.size(), [&](size_t view) { responses[view] = respond(hits[view], gains); });
-    for (size_t cell = 0; const float change : step_toward(wanted, responses, level.cells.size())) {
-      const float factor = std::exp(std::clamp(change, -longest_step, longest_step));
-      gains[cell] = std::clamp(gains[cell] * factor, 1 / greatest_gain, greatest_gain);
-      ++cell;
-    }
+    Step(wanted, responses, emphasis, level.cells.size()).apply(gains);
   }
   gains.pop_back();
   return gains;

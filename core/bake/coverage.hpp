@@ -43,7 +43,7 @@ class CoverageGauge {
   /// One for each direction. Screens hide each other independently, as the dither has them do.
   std::vector<Shown> measure(const BakedLevel& level) const;
   /// For each cell, the gain for `densify` that brings `measure` near `source` from all the directions at once.
-  /// Leaves count for more than wood, and gains stay between 1/4 and 4.
+  /// Leaves count for more than wood, and gains stay between 1/16 and 6.
   std::vector<float> fit_gains(const BakedLevel& level) const;
 
  private:

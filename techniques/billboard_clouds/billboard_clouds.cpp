@@ -118,6 +118,6 @@ forestlod::TechniqueInfo forestlod::billboard_clouds_technique() {
   return {.name = "billboard_clouds",
           .summary = "Textured planes fitted to each tree at several tolerances, chosen by size on screen",
           .quality_setting = "tolerance_px",
-          .quality_sweep = {8, 12, 20, 32},
+          .quality_sweep = {8, 12, 16, 32},
           .make = make_technique<billboard_clouds::BillboardClouds>};
 }

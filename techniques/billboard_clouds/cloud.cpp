@@ -20,7 +20,14 @@ constexpr float greatest_tolerance = 2;
 
 /// The source is a level too.
 constexpr size_t most_clouds = max_levels - 1;
-constexpr int calibrated_views = 32;
+
+std::vector<glm::vec3> calibrated_directions() {
+  std::vector<glm::vec3> directions = viewer_directions(30);
+  // Upright planes open up within a few degrees of the zenith, and a camera overhead sees most of a crown from there.
+  for (const glm::vec3 direction : {glm::vec3(0.04F, 1, 0), {0, 1, 0.04F}})
+    directions.push_back(glm::normalize(direction));
+  return directions;
+}
 
 /// A cloud's texels and fragments grow as the cube of 1 / tolerance. A finer one would cost more than the source.
 float finest_tolerance_for(size_t triangles) {
@@ -133,7 +140,7 @@ std::vector<Cloud> bake_clouds(const Stand& stand, const CloudSettings& settings
       without_needless(settings.plane_budget > 0 ? layouts_by_budget(planner, stand, settings)
                                                  : layouts_by_tolerance(planner, stand, settings));
   std::optional<CoverageGauge> gauge;
-  if (settings.calibrate) gauge.emplace(stand.prototype, stand.bounds.box, viewer_directions(calibrated_views));
+  if (settings.calibrate) gauge.emplace(stand.prototype, stand.bounds.box, calibrated_directions());
   std::vector<Cloud> clouds(layouts.size());
   parallel_for(clouds.size(), [&](size_t level) {
     clouds[level] = bake_cloud(stand.prototype, planner.shapes(), layouts[level], gauge, settings);

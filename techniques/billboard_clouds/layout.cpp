@@ -17,6 +17,8 @@ constexpr float leaf_tilt_cost = 0.2F;
 constexpr float bent_leaf_tilt_cost = 0.7F;
 constexpr float twig_tilt_cost = 0.0F;
 
+/// With `spread_planes`, leaves' planes that lean less than this are stood upright.
+constexpr float upright_rad = 0.65F;
 /// Limbs are simplified no further than this, so that a thin trunk outlasts the tolerance.
 constexpr size_t trunk_triangles = 16;
 /// What one more quad costs to draw, in texels.
@@ -34,6 +36,7 @@ SlabFit slab_fit(const CloudSettings& settings, float tolerance_m, float radius_
                           .tries = settings.tries};
   SlabFit fit{limbs, limbs, limbs, limbs, settings.spread_planes, settings.wood, settings.fill_cracks};
   fit.leaves.penalty = fit.bent_leaves.penalty = settings.leaf_penalty;
+  if (settings.spread_planes) fit.leaves.upright_rad = upright_rad;
   if (settings.nearest_plane) {
     fit.leaves.tilt_cost = leaf_tilt_cost;
     fit.bent_leaves.tilt_cost = bent_leaf_tilt_cost;

@@ -68,18 +68,52 @@ Plane centred(Plane plane, std::span<const Face> faces, float tolerance_m) {
   return plane;
 }
 
+/// `plane` turned to the mean normal of `faces`, if they all stay near it. A search stops anywhere within the
+/// tolerance, which would leave even one flat sheet askew. An upright plane stays so.
+Plane aligned(const Plane& plane, std::span<const Face> faces, const PlaneSearch& search) {
+  glm::vec3 facing(0);
+  glm::vec3 middle(0);
+  for (const Face& face : faces) {
+    facing += face.normal * std::copysign(face.area_m2, glm::dot(face.normal, plane.normal));
+    middle += face.middle() / static_cast<float>(faces.size());
+  }
+  if (plane.normal.y == 0) facing.y = 0;
+  const glm::vec3 normal = normalize_or(facing, plane.normal);
+  const Plane turned{normal, glm::dot(normal, middle)};
+  return std::ranges::all_of(faces, [&](const Face& face) { return search.is_near(turned, face); }) ? turned : plane;
+}
+
+/// Hanging strands show little from straight above, and only planes that are edge-on from there can do the same.
+Plane stood_upright(const Plane& plane, std::span<const Face> faces, const PlaneSearch& search) {
+  if (std::abs(plane.normal.y) >= std::sin(search.upright_rad)) return plane;
+  const Validity is_valid(search);
+  // The sum of the middles times the areas, then that of the areas.
+  const auto moment_on = [&](const Plane& taker) {
+    glm::vec4 sum(0);
+    for (const Face& face : faces) {
+      if (is_valid(taker, face)) sum += glm::vec4(face.middle(), 1) * face.area_m2;
+    }
+    return sum;
+  };
+  const glm::vec4 held = moment_on(plane);
+  if (held.w == 0) return plane;
+  const glm::vec3 normal = glm::normalize(glm::vec3(plane.normal.x, 0, plane.normal.z));
+  const Plane upright{normal, glm::dot(normal, glm::vec3(held) / held.w)};
+  return moment_on(upright).w > 0.4F * held.w ? upright : plane;
+}
+
 /// Planes for all but the strays of `faces`, which are not empty.
 std::vector<Plane> take_planes(auto finder, std::span<Face> faces, const PlaneSearch& search) {
   const Validity is_valid(search);
   std::vector<Plane> planes;
   const double stray_m2 = search.stray_share * area_of(faces);
   do {
-    Plane plane = finder.next(faces);
+    Plane plane = stood_upright(finder.next(faces), faces, search);
     const auto stays = [&](const Face& face) { return !is_valid(plane, face); };
     if (std::ranges::all_of(faces, stays)) plane = own_plane(std::ranges::max(faces, {}, &Face::area_m2));
     const std::span<Face> taken = std::ranges::stable_partition(faces, stays);
     if (taken.empty()) break;
-    planes.push_back(centred(plane, taken, search.tolerance_m));
+    planes.push_back(centred(aligned(plane, taken, search), taken, search.tolerance_m));
     finder.remove(taken);
     faces = faces.first(faces.size() - taken.size());
   } while (area_of(faces) > stray_m2);

@@ -28,6 +28,8 @@ struct PlaneSearch {
   /// If set, each face ends on the plane that moves it least, and not on the first that took it. Standing across a
   /// plane then counts as lying this share of the tolerance from it.
   std::optional<float> tilt_cost;
+  /// A plane that leans from the vertical by less than this is stood upright, if it then keeps much of its area.
+  float upright_rad = 0;
 
   bool is_near(const Plane& plane, const Face& face) const { return distance_m(plane, face) <= tolerance_m; }
 };

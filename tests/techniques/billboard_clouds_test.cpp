@@ -102,9 +102,9 @@ TEST(BillboardClouds, SayWhyABudgetCannotBeMetAndWhatWouldWork) {
 double covered_texels(const Atlas& atlas, glm::ivec4 cell, int mip) {
   const glm::ivec4 rect = cell >> mip;
   double sum = 0;
-  for (int texel = 0; texel < rect.z * rect.w; ++texel) {
-    sum +=
-        atlas.albedo.mips.at(static_cast<size_t>(mip)).at(rect.x + texel % rect.z, rect.y + texel / rect.z).a / 255.0;
+  for (int y = 0; y < rect.w; ++y) {
+    for (int x = 0; x < rect.z; ++x)
+      sum += atlas.albedo.mips.at(static_cast<size_t>(mip)).at(rect.x + x, rect.y + y).a / 255.0;
   }
   return std::ldexp(sum, 2 * mip);
 }
