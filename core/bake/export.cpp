@@ -42,6 +42,19 @@ Texture as_mask(const Atlas& atlas) {
   return mask;
 }
 
+/// A filtered alpha test keeps only 6/10 of a lone solid texel, and 9/10 of four. Large atlases have few lone texels.
+Texture doubled_if_small(Texture mask) {
+  constexpr size_t most_texels = size_t{512} * 512;
+  const Image8& small = mask.mips.front();
+  if (small.pixels.size() > most_texels) return mask;
+  Image8 doubled(2 * small.width, 2 * small.height);
+  for (int y = 0; y < doubled.height; ++y) {
+    for (int x = 0; x < doubled.width; ++x) doubled.at(x, y) = small.at(x / 2, y / 2);
+  }
+  mask.mips.front() = std::move(doubled);
+  return mask;
+}
+
 }  // namespace
 
 Json export_atlas(const Atlas& atlas, const std::string& stem, const FileSink& write) {
@@ -74,7 +87,7 @@ std::string level_glb(const Prototype& prototype, std::vector<Mesh> meshes, Mesh
       }
     }
     quads.material = static_cast<uint32_t>(materials.size());
-    materials.push_back({"baked leaves", mask.albedo, Tissue::leaf, true});
+    materials.push_back({"baked leaves", doubled_if_small(mask.albedo), Tissue::leaf, true});
     meshes.push_back(std::move(quads));
   }
   // glTF would read the crown's shade as transparency.
