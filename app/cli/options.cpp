@@ -23,7 +23,7 @@ glm::ivec2 read_size(const std::string& text) {
   return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
 }
 
-std::vector<Series> series_from(const Options& options, const Registry& registry) {
+std::vector<Series> series_from(const Options& options, const Registry& registry, Rasters rasters) {
   struct Chosen {
     const TechniqueInfo* technique;
     std::vector<Override> settings;
@@ -54,8 +54,10 @@ std::vector<Series> series_from(const Options& options, const Registry& registry
   }
 
   std::vector<Series> series;
-  series.reserve(chosen.size());
-  for (const Chosen& one : chosen) series.push_back(make_series(*one.technique, one.settings, {}, options.sweep));
+  for (const auto& [technique, settings] : chosen) {
+    const auto swept = rasters == Rasters::both ? both_rasters(*technique, settings) : std::vector<Override>();
+    std::ranges::move(series_by_raster(*technique, settings, swept, options.sweep), std::back_inserter(series));
+  }
   return series;
 }
 
@@ -109,8 +111,8 @@ SceneSpec scene_from(const Options& options) {
   return scene;
 }
 
-Experiment experiment_from(const Options& options, const Registry& registry) {
-  Experiment experiment{.scenes = {scene_from(options)}, .series = series_from(options, registry)};
+Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters) {
+  Experiment experiment{.scenes = {scene_from(options)}, .series = series_from(options, registry, rasters)};
   experiment.name = experiment.scenes.front().name;
   experiment.scenes.front().environment.read(environment_changes(options.environment));
   const auto given = [](const Options::Text& text, const char* option) {

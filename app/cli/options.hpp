@@ -46,7 +46,10 @@ Cache open_cache();
 /// The input, with --trees, --grade, --height and --seed applied.
 SceneSpec scene_from(const Options& options);
 
+/// The raster paths on which a technique that has a choice runs, where --set names none.
+enum class Rasters { its_default, both };
+
 /// What `compare` runs.
-Experiment experiment_from(const Options& options, const Registry& registry);
+Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters = Rasters::its_default);
 
 }  // namespace forestlod::cli

@@ -11,11 +11,11 @@
 namespace forestlod::cli {
 namespace {
 
-int run_and_report(Experiment experiment, const Options& options, const Registry& registry,
+int run_and_report(Experiment experiment, const Gpu& gpu, const Options& options, const Registry& registry,
                    bool spare_software_driver) {
   const FinishedExperiment finished = run_experiment(std::move(experiment), registry,
                                                      {.out = options.out,
-                                                      .gpu = choose_gpu(list_gpus(), options.device),
+                                                      .gpu = gpu,
                                                       .validate = options.validate,
                                                       .cache = open_cache(),
                                                       .worker = {this_executable().string(), "worker"},
@@ -36,11 +36,16 @@ int run_and_report(Experiment experiment, const Options& options, const Registry
 }  // namespace
 
 int run(const Options& options, const Registry& registry) {
-  return run_and_report(read_experiment(options.input, registry), options, registry, false);
+  Experiment experiment = read_experiment(options.input, registry);
+  return run_and_report(std::move(experiment), choose_gpu(list_gpus(), options.device), options, registry, false);
 }
 
 int compare(const Options& options, const Registry& registry) {
-  return run_and_report(experiment_from(options, registry), options, registry, options.techniques.empty());
+  const Gpu gpu = choose_gpu(list_gpus(), options.device);
+  // A software driver emulates mesh shaders slowly, so that path alone would misjudge a technique.
+  const Rasters rasters = gpu.info().software || !gpu.info().mesh_shaders ? Rasters::both : Rasters::its_default;
+  return run_and_report(experiment_from(options, registry, rasters), gpu, options, registry,
+                        options.techniques.empty());
 }
 
 int worker(const Options& options, const Registry& registry) {

@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t max_listed = 100;
 constexpr size_t max_variants = 256;
+constexpr const char* raster_key = "raster";
 
 /// "a=1 b=x" for the `keys` of `settings`.
 std::string describe(const Json& settings, const std::vector<std::string>& keys) {
@@ -58,8 +59,8 @@ std::vector<Override> read_overrides(const std::optional<JsonNode>& object) {
   return overrides;
 }
 
-Series read_series(const JsonNode& node, const Registry& registry) {
-  if (node.is_string()) return make_series(find_technique(registry, node), {}, {}, false);
+std::vector<Series> read_series(const JsonNode& node, const Registry& registry) {
+  if (node.is_string()) return {make_series(find_technique(registry, node), {}, {}, false)};
   node.allow_keys({"name", "set", "sweep"});
   const JsonNode name = node.at("name");
   const TechniqueInfo& technique = find_technique(registry, name);
@@ -72,7 +73,22 @@ Series read_series(const JsonNode& node, const Registry& registry) {
       setting.value.fail("this setting is swept too; set it or sweep it");
     }
   }
-  return make_series(technique, fixed, quality ? std::vector<Override>() : read_overrides(sweep), quality);
+  return series_by_raster(technique, fixed, quality ? std::vector<Override>() : read_overrides(sweep), quality);
+}
+
+/// Where a technique runs on two raster paths, each of its series names its own, even if that is the default.
+void name_rasters(std::vector<Series>& all) {
+  const auto raster_of = [](const Series& series) {
+    const Json settings = Json::parse(series.variants.front().settings);
+    return settings.contains(raster_key) ? " " + describe(settings, {raster_key}) : "";
+  };
+  for (Series& series : all) {
+    const std::string own = raster_of(series);
+    const bool has_twin = std::ranges::any_of(all, [&](const Series& other) {
+      return other.variants.front().technique == series.variants.front().technique && raster_of(other) != own;
+    });
+    if (has_twin && series.name.find(own) == std::string::npos) series.name += own;
+  }
 }
 
 /// Results tell scenes, paths and series by name, so a repeated one is numbered.
@@ -145,6 +161,27 @@ Series make_series(const TechniqueInfo& technique, const std::vector<Override>& 
   return series;
 }
 
+std::vector<Series> series_by_raster(const TechniqueInfo& technique, const std::vector<Override>& fixed,
+                                     std::vector<Override> swept, bool sweep_quality) {
+  const auto raster = std::ranges::find(swept, raster_key, &Override::key);
+  if (raster == swept.end()) return {make_series(technique, fixed, swept, sweep_quality)};
+  const std::vector<JsonNode> paths = raster->value.items(1, raster_names.size());
+  swept.erase(raster);
+  std::vector<Series> series;
+  for (const JsonNode& path : paths) {
+    std::vector<Override> on_path = fixed;
+    on_path.push_back({raster_key, path});
+    series.push_back(make_series(technique, on_path, swept, sweep_quality));
+  }
+  return series;
+}
+
+std::vector<Override> both_rasters(const TechniqueInfo& technique, const std::vector<Override>& fixed) {
+  const bool has_choice = params_to_json(technique.make()->params()).contains(raster_key);
+  if (!has_choice || std::ranges::count(fixed, raster_key, &Override::key) > 0) return {};
+  return {{raster_key, JsonNode(Json::array({"mesh", "vertex"}), "both raster paths")}};
+}
+
 std::optional<int> read_frames(const JsonNode& node) {
   if (!node.is_string()) return node.integer(frame_count_range);
   if (lower_case(node.string()) != "all")
@@ -172,12 +209,13 @@ Experiment read_experiment(const std::filesystem::path& file, const Registry& re
   if (const auto frames = root.find("frames")) experiment.frames = read_frames(*frames);
   if (const auto techniques = root.find("techniques")) {
     for (const JsonNode& node : techniques->items(1, max_listed))
-      experiment.series.push_back(read_series(node, registry));
+      std::ranges::move(read_series(node, registry), std::back_inserter(experiment.series));
   } else {
     for (const TechniqueInfo& technique : registry) experiment.series.push_back(make_series(technique, {}, {}, false));
   }
   number_repeats(experiment.scenes);
   number_repeats(experiment.paths);
+  name_rasters(experiment.series);
   number_repeats(experiment.series);
   return experiment;
 }

@@ -67,6 +67,13 @@ struct Override {
 Series make_series(const TechniqueInfo& technique, const std::vector<Override>& fixed, std::vector<Override> swept,
                    bool sweep_quality);
 
+/// The same, but a series for each value where `raster` is swept: two raster paths never share a curve.
+std::vector<Series> series_by_raster(const TechniqueInfo& technique, const std::vector<Override>& fixed,
+                                     std::vector<Override> swept, bool sweep_quality);
+
+/// A sweep over both raster paths. Empty where the technique has no such setting, or `fixed` holds it.
+std::vector<Override> both_rasters(const TechniqueInfo& technique, const std::vector<Override>& fixed);
+
 /// Reads `aa` and `alpha_to_coverage`, where they are given.
 AntiAliasing read_anti_aliasing(const std::optional<JsonNode>& method,
                                 const std::optional<JsonNode>& alpha_to_coverage);

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/base/files.hpp"
 #include "core/base/system.hpp"
@@ -49,8 +50,9 @@ class Commands : public testing::Test {
   }
 
   static void expect_every_measure(const Json& runs) {
-    ASSERT_EQ(runs.size(), built_in_techniques().size());
+    std::set<std::string> techniques;
     for (const Json& run : runs) {
+      techniques.insert(run["technique"].get<std::string>());
       ASSERT_EQ(run["status"], "ok") << run["reason"];
       EXPECT_EQ(run["raster"], run["settings"].value("raster", "vertex"));
       EXPECT_GT(run["gpu_bytes"], 0);
@@ -65,6 +67,7 @@ class Commands : public testing::Test {
         }
       }
     }
+    EXPECT_EQ(techniques.size(), built_in_techniques().size());
   }
 
   TempFolder folder;

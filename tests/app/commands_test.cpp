@@ -57,6 +57,23 @@ TEST_F(Commands, AFolderIsContinuedByItsOwnExperimentAndRefusedToAnyOther) {
   EXPECT_THAT(repaired.err, HasSubstr("dolly: full"));
 }
 
+TEST_F(Commands, CompareRanksBothRasterPathsApartOnASoftwareDriverUnlessOneIsSet) {
+  folder.write("bush.json", R"({"leaves_only": true, "trees": [{"species": "bush"}]})");
+  const auto names_with = [&](const std::string& setting) {
+    const Outcome outcome =
+        forestlod({"compare", "bush.json", "--technique", "cluster_lod", "--set", setting, "--device", "llvmpipe",
+                   "--size", "48x32", "--frames", "1", "--repeats", "1", "--out", setting});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    const Json ranking = summary(setting)["rankings"][0];
+    std::vector<std::string> names = ranking["not_reached"];
+    for (const Json& place : ranking["places"]) names.push_back(place["name"]);
+    return names;
+  };
+  EXPECT_THAT(names_with("cluster_lod.error_px=0.1"),
+              testing::UnorderedElementsAre(testing::EndsWith("raster=mesh"), testing::EndsWith("raster=vertex")));
+  EXPECT_THAT(names_with("cluster_lod.raster=vertex"), testing::ElementsAre("cluster_lod raster=vertex"));
+}
+
 TEST_F(Commands, AStrangersFilesAreNotOverwritten) {
   folder.write("a/report.html", "mine");
   EXPECT_EQ(compare_full("aspen", "1").status, 2);

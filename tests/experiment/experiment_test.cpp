@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/experiment/job.hpp"
 #include "techniques/registry.hpp"
@@ -32,6 +33,23 @@ TEST(Experiment, SweepsEveryCombinationOverTheFixedSettings) {
   EXPECT_EQ(Json::parse(series.variants[2].settings)["orientations"], 3);
 }
 
+TEST(Experiment, TwoRasterPathsAreNeverOneSeries) {
+  const Experiment experiment = read(R"({"scenes": ["oak"], "techniques": [
+      {"name": "broadleaf", "sweep": {"threshold_px": [8, 16], "raster": ["vertex", "mesh"]}},
+      "cluster_lod", {"name": "cluster_lod", "set": {"raster": "vertex"}}, "full"]})");
+  std::vector<std::string> names;
+  for (const Series& series : experiment.series) {
+    names.push_back(series.name);
+    for (const Variant& variant : series.variants) {
+      const bool by_mesh = variant.make(built_in_techniques())->raster() == Raster::mesh;
+      EXPECT_EQ(by_mesh, series.name.ends_with("=mesh")) << series.name;
+    }
+  }
+  EXPECT_THAT(names, testing::ElementsAre("broadleaf raster=vertex", "broadleaf raster=mesh", "cluster_lod raster=mesh",
+                                          "cluster_lod raster=vertex", "full"));
+  EXPECT_EQ(experiment.series[1].variants.size(), 2);
+}
+
 TEST(Experiment, ItsResolvedFormReadsBackAsItself) {
   const Json resolved = experiment_to_json(read(R"({"scenes": ["scenes/grove.json", "pine", "pine"], "frames": "all",
       "paths": ["Orbit", "hop.json"], "techniques": ["full", {"name": "broadleaf", "sweep": "quality"}]})"));
@@ -59,7 +77,10 @@ TEST(Experiment, EveryShippedOneIsValid) {
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     EXPECT_FALSE(read_experiment(file, built_in_techniques()).series.empty()) << file;
   }
-  EXPECT_EQ(read_experiment(folder / "quick.json", built_in_techniques()).series.size(), built_in_techniques().size());
+  std::set<std::string> in_quick;
+  for (const Series& series : read_experiment(folder / "quick.json", built_in_techniques()).series)
+    in_quick.insert(series.variants.front().technique);
+  EXPECT_EQ(in_quick.size(), built_in_techniques().size());
 }
 
 TEST(Flight, SpacesItsFramesEvenlyFromEndToEnd) {

@@ -11,8 +11,9 @@
 namespace forestlod {
 namespace {
 
-/// Okabe and Ito's, which colour-blind readers can tell apart.
-constexpr std::array palette{"#555555", "#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9"};
+/// Okabe and Ito's, then three of Tol's, which colour-blind readers can tell apart.
+constexpr std::array palette{"#555555", "#0072b2", "#009e73", "#d55e00", "#cc79a7",
+                             "#e69f00", "#56b4e9", "#882255", "#999933", "#332288"};
 
 // The plot's edges inside the template's viewBox.
 constexpr double left = 56;
