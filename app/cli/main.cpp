@@ -72,7 +72,7 @@ class CommandLine {
 
   void add_view(CLI::App& app) {
     add_settings(app);
-    app.add_option("--path", options_.path, "dolly (the default), orbit, walk, flyover or a keyframe file")
+    app.add_option("--path", options_.path, "dolly (the default), orbit, walk, flyover, closeup or a keyframe file")
         ->type_name("PATH");
     app.add_option("--environment", options_.environment, "Changes the scene's light, wind or season; can be repeated")
         ->type_name("KEY=VALUE")

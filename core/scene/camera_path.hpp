@@ -16,8 +16,8 @@ struct Scene;
 inline constexpr int ticks_per_second = 30;
 inline constexpr Range duration_range_s{0.1, 600};
 
-enum class PathShape { dolly, orbit, walk, flyover };
-inline constexpr std::array<std::string_view, 4> path_shape_names{"dolly", "orbit", "walk", "flyover"};
+enum class PathShape { dolly, orbit, walk, flyover, closeup };
+inline constexpr std::array<std::string_view, 5> path_shape_names{"dolly", "orbit", "walk", "flyover", "closeup"};
 
 struct Keyframe {
   float time_s = 0;

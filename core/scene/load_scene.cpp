@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "core/scene/heightmap.hpp"
 #include "core/scene/planting.hpp"
@@ -29,6 +31,29 @@ std::vector<Stand> grown_stands(const TreeSpec& tree, int seed, PrototypeCache& 
   TreeSpec grown{tree.source, count, tree.grade, tree.prototypes, tree.height_m};
   if (tree.evergreen) std::get<Species>(grown.source).leaf.seasons.evergreen = *tree.evergreen;
   return prototypes.stands(grown, seed);
+}
+
+/// Its bounds, sway and shade stay those of the whole tree, so that the scene compares with the one that has wood.
+void leave_out_wood(Stand& stand) {
+  Prototype& prototype = stand.prototype;
+  prototype.wood.clear();
+  // The bark's textures would count toward every technique's memory.
+  const auto is_wood = [](const Material& material) { return material.tissue == Tissue::wood; };
+  for (Mesh& leaf : prototype.base_leaves) {
+    leaf.material -=
+        static_cast<uint32_t>(std::ranges::count_if(std::span(prototype.materials).first(leaf.material), is_wood));
+  }
+  std::erase_if(prototype.materials, is_wood);
+  stand.digest = digest_of(stand.digest, std::string("leaves_only"));
+}
+
+void require_leaves(std::span<const Stand> stands, const SceneSpec& spec, size_t entry) {
+  for (const Stand& stand : stands) {
+    if (!stand.prototype.leaves.empty()) continue;
+    throw InputError(fmt::format(R"({}: trees[{}]: {} has no leaves, so "leaves_only" would leave nothing of it; )"
+                                 R"(remove the tree or that key)",
+                                 spec.source, entry, stand.prototype.name));
+  }
 }
 
 std::optional<Heightmap> heightmap_of(const TerrainSpec& terrain, const NoteSink& note) {
@@ -124,6 +149,7 @@ Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& pr
     } else {
       stands_by_entry.emplace_back().push_back(imported_stand(tree, note));
     }
+    if (spec.leaves_only) require_leaves(stands_by_entry.back(), spec, orders.size());
     orders.push_back({stands_by_entry.back(), static_cast<size_t>(tree.count), tree.planting});
   }
 
@@ -140,6 +166,7 @@ Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& pr
     }
   }
   scene.canopy = map_canopy(scene.stands, spec.canopy_texel_m);
+  if (spec.leaves_only) std::ranges::for_each(scene.stands, leave_out_wood);
   return scene;
 }
 

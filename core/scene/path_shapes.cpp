@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/scene/scene.hpp"
+#include "core/scene/closeup.hpp"
 
 namespace forestlod {
 namespace {
@@ -19,16 +19,16 @@ Box box_of(const Stand& stand, const Tree& tree) {
           tree.position + glm::vec3(radius_m, stand.bounds.height_m() * tree.scale, radius_m)};
 }
 
-/// Of the trees that `counts`, the one that is most toward +Z and the middle. Empty if there is none.
-Box front_tree_of(const Scene& scene, auto counts) {
+/// Of the trees that `counts`, the one that is most toward +Z and the middle. Null if there is none.
+PlantedTree front_tree_of(const Scene& scene, auto counts) {
   const float middle_x = scene.terrain.transform().to_world({0, 0}, 0).x;
   float best_frontage = std::numeric_limits<float>::lowest();
-  Box front;
+  PlantedTree front;
   for (const Stand& stand : scene.stands) {
     for (const Tree& tree : stand.trees) {
       const float frontage = tree.position.z - std::abs(tree.position.x - middle_x) / 2;
-      if (frontage <= best_frontage || !counts(box_of(stand, tree))) continue;
-      front = box_of(stand, tree);
+      if (frontage <= best_frontage || !counts(stand, tree)) continue;
+      front = {&stand, &tree};
       best_frontage = frontage;
     }
   }
@@ -56,10 +56,13 @@ struct Layout {
       }
     }
     if (!terrain.level()) {
-      front_tree = front_tree_of(scene, [&](const Box& tree) { return fronts_a_wood(tree, scene.canopy, tallest_m); });
+      front = front_tree_of(scene, [&](const Stand& stand, const Tree& tree) {
+        return fronts_a_wood(box_of(stand, tree), scene.canopy, tallest_m);
+      });
     }
-    has_wood = !front_tree.empty();
-    if (!has_wood) front_tree = front_tree_of(scene, [](const Box& /*tree*/) { return true; });
+    has_wood = front.tree != nullptr;
+    if (!has_wood) front = front_tree_of(scene, [](const Stand& /*stand*/, const Tree& /*tree*/) { return true; });
+    if (front.tree != nullptr) front_tree = box_of(*front.stand, *front.tree);
   }
 
   /// Of the tallest tree, or half the front tree's width if that is more.
@@ -94,6 +97,7 @@ struct Layout {
   const Terrain& terrain;
   float tallest_m = 0;
   Box forest;
+  PlantedTree front;
   Box front_tree;
   /// The ground is uneven, and a wood stands behind the front tree.
   bool has_wood = false;
@@ -118,6 +122,30 @@ Course dolly(const Layout& layout, glm::ivec2 size_px) {
   return [=](float along) {
     const float distance_m = near_m * std::pow(far_m / near_m, along);
     return layout.lifted({tree.centre() + direction(0, 12 * along) * distance_m, tree.centre()}, tree.size().y / 4);
+  };
+}
+
+Course closeup(const Layout& layout, const Scene& scene, glm::ivec2 size_px) {
+  const auto has_leaves = [](const Stand& stand, const Tree& /*tree*/) { return !stand.prototype.leaves.empty(); };
+  PlantedTree front = layout.front;
+  if (!has_leaves(*front.stand, *front.tree)) front = front_tree_of(scene, has_leaves);
+  if (front.tree == nullptr) front = layout.front;
+  const Box tree = box_of(*front.stand, *front.tree);
+  const float first_m = filling_distance_m(tree, size_px);
+  const Subject subject = find_subject(scene, front);
+  const Camera last = camera_on(subject, size_px);
+  const float last_m = glm::distance(last.eye, last.target);
+  return [=, last_toward_eye = subject.toward_eye](float along) {
+    const float distance_m = first_m * std::pow(last_m / first_m, along);
+    const float zoom = std::pow(last.focal_px(1) / Camera().focal_px(1), along);
+    // It shrinks faster than the frame does, so the leaf drifts to the middle and never leaves the picture.
+    const float left = (1 - along) * distance_m / first_m / zoom;
+    const glm::vec3 target = glm::mix(last.target, tree.centre(), left);
+    glm::vec3 eye = target + glm::normalize(glm::mix({0, 0, 1}, last_toward_eye, along)) * distance_m;
+    const float clearance_m = left * tree.size().y / 4;
+    eye.y = std::max(eye.y, layout.terrain.height_at(seen_from_above(eye)) + clearance_m);
+    const float fov_deg = 2 * glm::degrees(std::atan(0.5F / (Camera().focal_px(1) * zoom)));
+    return layout.lifted({eye, target, fov_deg}, clearance_m);
   };
 }
 
@@ -190,6 +218,7 @@ Course flyover(const Layout& layout) {
 Course fit_shape(PathShape shape, const Scene& scene, glm::ivec2 size_px) {
   const Layout layout(scene);
   if (shape == PathShape::dolly) return dolly(layout, size_px);
+  if (shape == PathShape::closeup) return closeup(layout, scene, size_px);
   if (shape == PathShape::orbit) return orbit(layout, size_px);
   return shape == PathShape::walk ? walk(layout, scene) : flyover(layout);
 }

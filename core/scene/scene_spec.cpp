@@ -16,7 +16,8 @@ constexpr size_t max_entries = 256;
 
 Params scene_params(SceneSpec& scene) {
   return {{"seed", &scene.seed, seed_range, "Decides the hills, and the trees' shapes and places"},
-          {"canopy_texel_m", &scene.canopy_texel_m, {0.05, 100}, "The least edge of a texel of the canopy map"}};
+          {"canopy_texel_m", &scene.canopy_texel_m, {0.05, 100}, "The least edge of a texel of the canopy map"},
+          {"leaves_only", &scene.leaves_only, {}, "Leaves the wood out, for every technique and the reference"}};
 }
 
 Params tree_params(TreeSpec& tree) {

@@ -25,6 +25,9 @@ struct TreeSpec {
   std::optional<float> height_m;
   std::optional<bool> evergreen;
   Planting planting;
+  /// Of a model: the names of materials that are taken for leaves, and for wood, whatever the importer would guess.
+  std::vector<std::string> leaf_materials;
+  std::vector<std::string> wood_materials;
 };
 
 /// A scene as it was written: checked, but with nothing grown or imported yet.
@@ -35,6 +38,7 @@ struct SceneSpec {
   TransformSpec transform;
   std::optional<Ecology> ecology;
   float canopy_texel_m = 2;
+  bool leaves_only = false;
   Environment environment;
   std::vector<TreeSpec> trees;
   /// Where it was written, for messages.

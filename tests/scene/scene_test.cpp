@@ -5,6 +5,7 @@
 
 #include "core/experiment/image_measures.hpp"
 #include "core/scene/planting.hpp"
+#include "core/scene/scene_spec.hpp"
 #include "tests/scene/fixtures.hpp"
 
 namespace forestlod {
@@ -44,6 +45,42 @@ TEST(SceneFile, TheSeedDecidesTheForest) {
   EXPECT_NE(scene.digest(), scene_from_json(std::string(json).replace(9, 1, "5")).digest());
 }
 
+TEST(SceneFile, LeavesOnlyTakesTheWoodAndChangesNothingElse) {
+  const std::string rest = R"("terrain": {"relief_m": 9, "triangles": 1000},
+                              "trees": [{"species": "aspen", "count": 4, "prototypes": 1}]})";
+  const Scene whole = scene_from_json("{" + rest);
+  const SceneSpec spec = read_input(JsonNode::parse(R"({"leaves_only": true, )" + rest, "test"));
+  const Scene leafy = scene_from_json(scene_to_json(spec).dump());
+  const auto unchanged = [](const Scene& scene) {
+    const Stand& stand = scene.stands.at(0);
+    Digest digest = digest_of(scene.canopy, stand.trees, stand.bounds, stand.crown, stand.prototype.leaves);
+    for (const std::string_view shape : path_shape_names) {
+      digest = digest_of(digest, lay_path(read_path(JsonNode(shape, "test")), scene, {64, 48}, 1).back().camera);
+    }
+    return digest;
+  };
+  EXPECT_EQ(unchanged(leafy), unchanged(whole));
+  EXPECT_NE(leafy.stands[0].digest, whole.stands[0].digest);
+  EXPECT_NE(leafy.digest(), whole.digest());
+  EXPECT_EQ(leafy.stands[0].prototype.materials.size(), 1);
+
+  const View view = flight_along(PathShape::dolly, whole, {64, 48}, 1).view(0);
+  const Cover with_wood = Reference(whole, {}).frame(view).cover;
+  const Cover without = Reference(leafy, {}).frame(view).cover;
+  EXPECT_GT(total(with_wood.wood), 10);
+  EXPECT_EQ(total(without.wood), 0);
+  EXPECT_THAT(total(without.leaf) / total(with_wood.leaf), testing::AllOf(testing::Gt(1), testing::Lt(1.2)));
+}
+
+constexpr std::string_view bare_pole = "usemtl bark\nv -0.1 0 0\nv 0.1 0 0\nv 0 4 1\nf 1 2 3\n";
+
+TEST(SceneFile, LeavesOnlyRefusesATreeWithNoLeaves) {
+  const TempFolder folder;
+  EXPECT_THAT(error_in(fmt::format(R"({{"leaves_only": true, "trees": [{{"model": "{}"}}]}})",
+                                   folder.write("pole.obj", bare_pole).string())),
+              HasSubstr("trees[0]: pole has no leaves"));
+}
+
 RC_GTEST_PROP(Planting, PlantsEveryTreeInsideTheSquareAndApart, ()) {
   const auto count = *rc::gen::inRange<size_t>(2, 200);
   std::vector stands(1, Stand(square_leaves({{0, 1, 0}}, 1)));
@@ -73,6 +110,35 @@ TEST(Paths, ADollyGoesFromAFullFrameToSixteenPixelsForAnySizeOfTree) {
     EXPECT_NEAR(height_px(120), std::sqrt(115 * 16), 3);
     EXPECT_NEAR(height_px(240), 16, 1);
   }
+}
+
+TEST(Paths, ACloseUpEndsOnOneWholeLeafAgainstTheSkyInEqualRatios) {
+  // A block of leaves, and one beside it. The least is nearer than the near plane when it fills the usual lens.
+  for (const float edge_m : {0.01F, 0.3F}) {
+    std::vector<glm::vec3> centres{glm::vec3(12, 40, 0) * edge_m};
+    for (int leaf = 0; leaf < 500; ++leaf)
+      centres.push_back(glm::vec3(leaf % 10 - 5, 35 + leaf / 10 % 10, leaf / 100 - 2) * edge_m);
+    const Scene scene = scene_of_one(square_leaves(centres, edge_m));
+    const Flight flight = flight_along(PathShape::closeup, scene, {160, 120}, 3);
+    const auto distance_m = [&](int tick) {
+      return glm::distance(flight.view(tick).camera.eye, flight.view(tick).camera.target);
+    };
+    EXPECT_LT(glm::distance(flight.view(0).camera.eye,
+                            flight_along(PathShape::dolly, scene, {160, 120}, 3).view(0).camera.eye),
+              1e-4);
+    EXPECT_NEAR(distance_m(120) / distance_m(0), distance_m(240) / distance_m(120), 1e-3);
+    EXPECT_GT(distance_m(240), 2 * near_plane_m);
+    EXPECT_LT(glm::distance(flight.view(240).camera.target, centres[0]), edge_m / 100);
+    EXPECT_NEAR(total(Reference(scene, {}).frame(flight.view(240)).cover.leaf), 112 * 112, 400);
+  }
+}
+
+TEST(Paths, ACloseUpOfATreeWithNoLeavesEndsOnItsWood) {
+  const TempFolder folder;
+  const Scene scene = scene_of_model(folder.write("pole.obj", bare_pole));
+  const Camera last = flight_along(PathShape::closeup, scene, {64, 48}, 3).view(240).camera;
+  EXPECT_LT(glm::distance(last.target, {0, 4, 1}), 1e-3);
+  EXPECT_LT(glm::distance(last.eye, last.target), 1);
 }
 
 TEST(Paths, EveryShapeKeepsTreesInViewFromAboveTheGround) {
