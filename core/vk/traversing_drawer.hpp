@@ -48,7 +48,7 @@ struct Sweep {
 
 class TraversingDrawer : public Drawer {
  public:
-  void update(const View& view) final;
+  void update(const View& view) override;
   void draw(Frame& frame, const View& view) final;
   bool drew_everything() final { return !queues_.grow(); }
   const WorkQueues& queues() const { return queues_; }

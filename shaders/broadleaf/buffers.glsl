@@ -23,7 +23,7 @@ vec3 on_tree(PlacedLeaf leaf, vec3 point) { return leaf.position + rotate(leaf.r
 
 // The share of the pixels that a level keeps from the next finer one, at `excess` times the size where it ends.
 float share_kept(uint stand, float excess) {
-  return round(clamp(0.5 - log2(excess) / max(stands[stand].fade_octaves, 1e-6), 0.0, 1.0) * 256.0) / 256.0;
+  return round(clamp(0.5 - log2(excess) / max(stands[stand].fade_octaves, 1e-6), 0.0, 1.0) * 1024.0) / 1024.0;
 }
 
 // In tree space.

@@ -39,8 +39,8 @@ vec4 patch_vertex(Patch shown, uint corner, uint slot) {
   AT(point, slot) = BakedPoint(vec4(world, uv.x * float(texels)), vec4(crown_outward(tree, crown, position), uv.y * float(texels)));
   if (corner == 0u) {
     uint columns = uint(textureSize(albedo_atlas, 0).x) / texels;
-    // Both ends of its share of the pixels, which are 256ths.
-    float shares = 512.0 * 256.0 * shown.item.fade + 256.0 * uintBitsToFloat(shown.item.part);
+    // Both ends of its share of the pixels, which are 1024ths.
+    float shares = 2048.0 * 1024.0 * shown.item.fade + 1024.0 * uintBitsToFloat(shown.item.part);
     AT(flat_part, slot) = BakedQuad(vec4(shown.quad.cell % columns, shown.quad.cell / columns, 1.0, 1.0) * float(texels),
                                     compose(world_from_tree(tree), leaf.rotation),
                                     vec4(leaf.colour * tree.tint, seed_of(tree.random, shown.item.index * 16u + node.height)),

@@ -17,8 +17,8 @@ Surface surface() {
   gl_FragDepth = clip.z / max(clip.w, clip.z);
 #endif
   Surface found = baked_surface();
-  float least = floor(quad.level_fade_random_order.y / 512.0);
-  float noise = 256.0 * fade_noise();
-  if (noise < least || noise >= quad.level_fade_random_order.y - 512.0 * least) discard;
+  float least = floor(quad.level_fade_random_order.y / 2048.0);
+  float noise = 1024.0 * fade_noise();
+  if (noise < least || noise >= quad.level_fade_random_order.y - 2048.0 * least) discard;
   return found;
 }

@@ -2,14 +2,21 @@
 
 #include <algorithm>
 
+#include "core/bake/coverage.hpp"
 #include "core/bake/quad_mesh.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/lod/wood_levels.hpp"
 #include "core/tree/joints.hpp"
 #include "techniques/broadleaf/grouping.hpp"
 
 namespace forestlod::broadleaf {
 namespace {
+
+constexpr int calibrated_views = 24;
+constexpr size_t calibration_wood_triangles = 4000;
+/// A level is held whole while it is calibrated, at 88 bytes a texel.
+constexpr size_t most_calibrated_texels = size_t{1} << 22;
 
 PackedNode pack(const Node& node, const Grid& grid) {
   const glm::uvec3 steps = grid.steps_to(node.centre);
@@ -41,8 +48,7 @@ void hold_descendants(Node& top, const Node& node, std::span<const Node> nodes) 
   if (node.height == 1) return;
   for (const Node& child : nodes.subspan(node.first_child, node.child_count)) {
     for (const glm::vec2 corner : quad_corners) {
-      top.radius = std::max(top.radius,
-                            glm::distance(top.centre, Quad{child.centre, child.tangent, child.binormal}.point(corner)));
+      top.radius = std::max(top.radius, glm::distance(top.centre, quad_of(child).point(corner)));
     }
     hold_descendants(top, child, nodes);
   }
@@ -77,11 +83,15 @@ class ForestBuilder {
       forest_.bounds.radius =
           std::max(forest_.bounds.radius, glm::distance(root.centre, bounds.sphere.centre) + root.radius);
     }
-    forest_.atlas = bake_atlas(
-        std::vector(groups_.size() + base_meshes_.size(), cell_size_),
-        [this](size_t cell) { return cell < groups_.size() ? bake_node(cell) : bake_base_leaf(cell - groups_.size()); },
-        {.leaves_left = sheds(prototype_),
-         .depth_range_m = settings_.depth_offset ? std::optional(1.0F) : std::nullopt});
+    std::vector<Image<BakedTexel>> calibrated =
+        literal() ? std::vector<Image<BakedTexel>>() : calibrated_cells(bounds.box);
+    const auto bake_cell = [&](size_t cell) {
+      if (cell < calibrated.size()) return std::move(calibrated[cell]);
+      return cell < groups_.size() ? bake_node(cell) : bake_base_leaf(cell - groups_.size());
+    };
+    forest_.atlas = bake_atlas(std::vector(groups_.size() + base_meshes_.size(), cell_size_), bake_cell,
+                               {.leaves_left = sheds(prototype_),
+                                .depth_range_m = settings_.depth_offset ? std::optional(1.0F) : std::nullopt});
     return std::move(forest_);
   }
 
@@ -145,9 +155,30 @@ class ForestBuilder {
       forest_.nodes[index] = pack(nodes[index], forest_.references.grid);
   }
 
+  /// The first cells, level by level, with the opacity that makes each level cover what the leaves do.
+  std::vector<Image<BakedTexel>> calibrated_cells(const Box& box) const {
+    const CoverageGauge gauge(prototype_, box, viewer_directions(calibrated_views));
+    const WoodLevel wood = simplify_wood(prototype_.wood, calibration_wood_triangles);
+    std::vector<Image<BakedTexel>> cells;
+    for (const std::vector<Group>& level : grouping_.levels) {
+      if (level.size() * static_cast<size_t>(cell_size_.x * cell_size_.y) > most_calibrated_texels) break;
+      const size_t first = cells.size();
+      cells.resize(first + level.size());
+      const std::span<Image<BakedTexel>> own = std::span(cells).subspan(first);
+      std::vector<Screen> screens(level.size());
+      parallel_for(level.size(), [&](size_t index) {
+        own[index] = bake_node(first + index);
+        screens[index] = {quad_of(forest_.node(first + index)), static_cast<uint32_t>(index)};
+      });
+      const std::vector<float> gains = gauge.fit_gains({screens, own, wood.meshes});
+      parallel_for(level.size(), [&](size_t index) { densify(own[index], gains[index]); });
+    }
+    return cells;
+  }
+
   Image<BakedTexel> bake_node(size_t index) const {
     const Node node = forest_.node(index);
-    const Quad quad{node.centre, node.tangent, node.binormal};
+    const Quad quad = quad_of(node);
     const glm::vec3 normal = quad.normal();
     Canvas canvas(prototype_, quad, cell_size_);
     for (const uint32_t member : leaves_of(groups_[index])) {

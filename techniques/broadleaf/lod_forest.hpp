@@ -41,6 +41,8 @@ struct LodForest {
   }
 };
 
+inline Quad quad_of(const Node& node) { return {node.centre, node.tangent, node.binormal}; }
+
 LodForest build_forest(const Prototype& prototype, const TreeBounds& bounds, const ForestSettings& settings);
 
 }  // namespace forestlod::broadleaf

@@ -36,12 +36,16 @@ std::vector<UniformCut> uniform_cuts(const Hierarchy& hierarchy) {
 class ClusterLod final : public Technique, public vk::Uploadable, public Exportable {
  public:
   Params params() override {
-    return drawing_.after(
-        {{"error_px", &error_px_, {0.01, 64}, "The most that a cluster's simplification may show on screen"},
+    return drawing_.traversal.after(
+        {{"error_px", &drawing_.error_px, {0.01, 64}, "The most that a cluster's simplification may show on screen"},
+         {"hysteresis",
+          &drawing_.hysteresis,
+          {0, 0.25},
+          "The share of a tree's distance that the camera may move before its cut follows"},
          {"preserve_area", &preserve_area_, {}, "Give the area that simplification takes away to what is left"}});
   }
   Api api() const override { return Api::vulkan; }
-  Raster raster() const override { return drawing_.raster; }
+  Raster raster() const override { return drawing_.traversal.raster; }
 
   void build(const Scene& scene, const BuildContext& context) override {
     scene_ = &scene;
@@ -51,7 +55,7 @@ class ClusterLod final : public Technique, public vk::Uploadable, public Exporta
   }
 
   std::unique_ptr<vk::Drawer> upload(vk::Factory& factory) const override {
-    return make_drawer(factory, *scene_, hierarchies_, error_px_, drawing_);
+    return make_drawer(factory, *scene_, hierarchies_, drawing_);
   }
 
   Json export_stand(size_t stand, const FileSink& write) const override {
@@ -63,16 +67,15 @@ class ClusterLod final : public Technique, public vk::Uploadable, public Exporta
           {{"file", file},
            {"triangles", count_triangles(cuts[level].meshes)},
            {"error_m", as_written(cuts[level].error_m)},
-           {"ends_px_per_m", level + 1 < cuts.size() ? as_written(error_px_ / cuts[level + 1].error_m) : 0}});
+           {"ends_px_per_m", level + 1 < cuts.size() ? as_written(drawing_.error_px / cuts[level + 1].error_m) : 0}});
       write(file, level_glb(scene_->stands[stand].prototype, std::move(cuts[level].meshes), {}, {}));
     }
     return {{"levels", levels}};
   }
 
  private:
-  float error_px_ = 1;
   bool preserve_area_ = true;
-  vk::TraversalSettings drawing_;
+  DrawSettings drawing_;
 
   const Scene* scene_ = nullptr;
   std::vector<Hierarchy> hierarchies_;

@@ -1,5 +1,7 @@
 #include "techniques/cluster_lod/drawer.hpp"
 
+#include <algorithm>
+
 #include "core/vk/cluster_parts.hpp"
 
 namespace forestlod::cluster_lod {
@@ -13,17 +15,30 @@ std::vector<const vk::ClusterGeometry*> geometries_of(std::span<const Hierarchy>
 
 class Drawer final : public vk::TraversingDrawer {
  public:
-  Drawer(vk::Factory& factory, const Scene& scene, std::span<const Hierarchy> hierarchies, float error_px,
-         const vk::TraversalSettings& settings)
-      : TraversingDrawer(factory, scene, settings),
+  Drawer(vk::Factory& factory, const Scene& scene, std::span<const Hierarchy> hierarchies, const DrawSettings& settings)
+      : TraversingDrawer(factory, scene, settings.traversal),
         cut_(factory.compute_program("shaders/cluster_lod/cut.comp", vk::traversal_defines(raster()))),
-        parts_(factory, queues(), scene, geometries_of(hierarchies), raster()) {
+        parts_(factory, queues(), scene, geometries_of(hierarchies), raster()),
+        eyes_(factory.working_buffer(leashed_eyes * sizeof(glm::vec4), vk::Access::host_writes)) {
     std::vector<StandRow> rows;
     for (const Hierarchy& hierarchy : hierarchies) {
-      rows.push_back({nodes_.emplace_back(factory.constant_buffer<Node>(hierarchy.nodes)).address, error_px, 0});
+      rows.push_back({nodes_.emplace_back(factory.constant_buffer<Node>(hierarchy.nodes)).address, settings.error_px,
+                      settings.hysteresis});
       while (steps_.size() < hierarchy.depth) steps_.push_back(queues().add_phases());
     }
     rows_ = factory.constant_buffer<StandRow>(rows);
+  }
+
+  void update(const View& view) override {
+    TraversingDrawer::update(view);
+    const glm::vec4 camera(view.camera.eye, 0);
+    if (view.cut || leashed_.empty()) leashed_.assign(leashed_eyes, camera);
+    for (uint32_t index = 0; index < leashed_eyes; ++index) {
+      glm::vec4& eye = leashed_[index];
+      const float behind_m = glm::distance(eye, camera);
+      if (behind_m > leash_m(index)) eye = camera + (eye - camera) * (leash_m(index) / behind_m);
+    }
+    std::ranges::copy(leashed_, eyes_.mapped<glm::vec4>().begin());
   }
 
   Statistics statistics() const override {
@@ -36,7 +51,7 @@ class Drawer final : public vk::TraversingDrawer {
 
  private:
   std::vector<vk::Binding> bindings() const override {
-    return {parts_.rows(), parts_.clusters(), {binding::stands, *rows_}};
+    return {parts_.rows(), parts_.clusters(), {binding::stands, *rows_}, {binding::stands + 1, eyes_}};
   }
 
   /// What the first phase defers, at any depth, starts the second.
@@ -56,6 +71,8 @@ class Drawer final : public vk::TraversingDrawer {
 
   VkPipeline cut_;
   vk::ClusterParts parts_;
+  std::vector<glm::vec4> leashed_;
+  vk::Buffer eyes_;
   /// The queues for each step down from the root, in a row.
   std::vector<uint32_t> steps_;
   std::vector<vk::Buffer> nodes_;
@@ -65,9 +82,8 @@ class Drawer final : public vk::TraversingDrawer {
 }  // namespace
 
 std::unique_ptr<vk::Drawer> make_drawer(vk::Factory& factory, const Scene& scene,
-                                        std::span<const Hierarchy> hierarchies, float error_px,
-                                        const vk::TraversalSettings& settings) {
-  return std::make_unique<Drawer>(factory, scene, hierarchies, error_px, settings);
+                                        std::span<const Hierarchy> hierarchies, const DrawSettings& settings) {
+  return std::make_unique<Drawer>(factory, scene, hierarchies, settings);
 }
 
 }  // namespace forestlod::cluster_lod

@@ -5,9 +5,14 @@
 
 namespace forestlod::cluster_lod {
 
+struct DrawSettings {
+  float error_px = 1;
+  float hysteresis = 0.05F;
+  vk::TraversalSettings traversal;
+};
+
 /// `hierarchies` has one for each of the scene's stands.
 std::unique_ptr<vk::Drawer> make_drawer(vk::Factory& factory, const Scene& scene,
-                                        std::span<const Hierarchy> hierarchies, float error_px,
-                                        const vk::TraversalSettings& settings);
+                                        std::span<const Hierarchy> hierarchies, const DrawSettings& settings);
 
 }  // namespace forestlod::cluster_lod

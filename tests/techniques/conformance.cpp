@@ -12,6 +12,7 @@ std::vector<std::string> Conformance::back_ends() {
   std::vector<std::string> settings{"{}"};
   if (defaults.value("culling", Json()) == "cpu") settings.emplace_back(R"({"culling": "gpu"})");
   if (defaults.value("api", Json()) == "gl") settings.emplace_back(R"({"api": "vulkan"})");
+  if (defaults.value("raster", Json()) == "mesh") settings.emplace_back(R"({"raster": "vertex"})");
   return settings;
 }
 

@@ -186,8 +186,6 @@ TEST_P(Conformance, NeverShowsTheColourUnderTransparentTexels) {
 }
 
 TEST_P(Conformance, TheDepthPrePassChangesNoPicture) {
-  const Json defaults = params_to_json(info().make()->params());
-  if (!defaults.contains("depth_prepass")) GTEST_SKIP() << "it has no pre-pass";
   Scene scene = aspen();
   scene.environment = {.wind_m_s = 15, .autumn = 0.5F, .drop = 0.3F};
   const Flight flight = flight_along(PathShape::dolly, scene, size, {}, 1);

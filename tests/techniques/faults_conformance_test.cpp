@@ -78,8 +78,6 @@ TEST_P(SlowConformance, AFadeEndsUnderAStillCameraInTheShadowsToo) {
 }
 
 TEST_P(SlowConformance, ATreeThatSwaysOnABoundarySwitchesOnceAtMost) {
-  // Their levels have no hysteresis.
-  if (GetParam() == "broadleaf" || GetParam() == "cluster_lod") GTEST_SKIP() << "a known fault";
   const Scene scene = aspen();
   Watch watch(scene, GetParam());
   const auto picture_at = [&](float height_px) { return watch.cut_to(height_px).seen(Capture::picture).image; };
