@@ -66,6 +66,8 @@ struct WoodRange {
 
 const uint max_wood_levels = 16u;
 const uint max_subdivision = 8u;
+// Of a line, over all the directions that it is seen from.
+const float mean_foreshortening = 0.785398f;
 
 // The queue of trees that the first phase deferred, and the two of wood clusters to be culled.
 const uint deferred_trees = 0u;
@@ -97,7 +99,7 @@ struct StandRow {
   float threshold_px;
   float fade_octaves;
   float wood_error_px;
-  uint unused;
+  uint foreshortens;
   WoodRange wood_levels[max_wood_levels];
 };
 

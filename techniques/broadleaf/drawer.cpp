@@ -110,7 +110,8 @@ void Drawer::add_row(vk::Factory& factory, const LodForest& forest, const Wood& 
        .wood_level_count = static_cast<uint>(wood.levels.size()),
        .threshold_px = settings.threshold_px,
        .fade_octaves = std::log2(1 + settings.fade_band),
-       .wood_error_px = settings.threshold_px * settings.wood_tolerance});
+       .wood_error_px = settings.threshold_px * settings.wood_tolerance,
+       .foreshortens = settings.foreshorten});
   std::ranges::copy(wood.levels, std::begin(rows_.back().wood_levels));
 }
 

@@ -64,6 +64,26 @@ glm::vec3 mean_axis(std::span<const LeafSample> leaves, std::span<const uint32_t
   return principal_axes(spread)[0];
 }
 
+std::vector<LeafSample> with_spread_normals(std::vector<LeafSample> leaves) {
+  // Tyler's iteration (1987), damped so that leaves that all face one way stay so.
+  for (int round = 0; round < 2; ++round) {
+    glm::mat3 moments(0);
+    float area = 1e-20F;
+    for (const LeafSample& leaf : leaves) {
+      moments += glm::outerProduct(leaf.normal, leaf.normal) * leaf.area;
+      area += leaf.area;
+    }
+    const glm::mat3 axes = principal_axes(moments);
+    glm::mat3 whitening(0);
+    for (int axis = 0; axis < 3; ++axis) {
+      whitening += glm::outerProduct(axes[axis], axes[axis]) /
+                   std::sqrt(glm::dot(axes[axis], moments * axes[axis]) / area + 0.02F);
+    }
+    for (LeafSample& leaf : leaves) leaf.normal = glm::normalize(whitening * leaf.normal);
+  }
+  return leaves;
+}
+
 Grouping group_leaves(std::span<const LeafSample> leaves, int orientations, int fan_out) {
   Grouping grouping;
   if (leaves.empty()) return grouping;

@@ -38,6 +38,10 @@ struct Grouping {
 /// `fan_out` ways a level or fewer. Deterministic.
 Grouping group_leaves(std::span<const LeafSample> leaves, int orientations, int fan_out);
 
+/// With their normals drawn apart until they face every way about equally. Quads across the true normals of a crown of
+/// level leaves would all be seen edge-on from the side.
+std::vector<LeafSample> with_spread_normals(std::vector<LeafSample> leaves);
+
 /// The axis that the normals of `chosen` leaves lie closest to, by area.
 glm::vec3 mean_axis(std::span<const LeafSample> leaves, std::span<const uint32_t> chosen);
 

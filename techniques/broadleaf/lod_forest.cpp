@@ -70,7 +70,8 @@ class ForestBuilder {
       const glm::vec3 normal = pick_normal(prototype.base_leaves[leaf.base], shape, random.unit());
       samples_.push_back({leaf.place(shape.quad.centre), leaf.rotation * normal, shape.area * leaf.scale * leaf.scale});
     }
-    grouping_ = group_leaves(samples_, literal() ? 1 : settings.orientations, settings.fan_out);
+    spread_ = literal() ? samples_ : with_spread_normals(samples_);
+    grouping_ = group_leaves(spread_, literal() ? 1 : settings.orientations, settings.fan_out);
   }
 
   LodForest build(const TreeBounds& bounds) {
@@ -107,8 +108,11 @@ class ForestBuilder {
     return literal() ? leaf : lay_flat(leaf, shapes_[leaf.base], normal);
   }
 
-  Quad fit_quad(const Group& group) const {
-    const glm::vec3 normal = mean_axis(samples_, leaves_of(group));
+  Quad fit_quad(const Group& group, uint32_t height) const {
+    const glm::vec3 own = mean_axis(samples_, leaves_of(group));
+    const glm::vec3 spread = mean_axis(spread_, leaves_of(group));
+    const float coarseness = static_cast<float>(height) / static_cast<float>(forest_.root_height);
+    const glm::vec3 normal = glm::normalize(glm::mix(own, glm::dot(own, spread) < 0 ? -spread : spread, coarseness));
     Mesh quads;
     for (const uint32_t index : leaves_of(group)) {
       const Leaf& leaf = prototype_.leaves[index];
@@ -135,7 +139,7 @@ class ForestBuilder {
     }
     forest_.nodes.resize(nodes.size());
     parallel_for(nodes.size(), [&](size_t index) {
-      const Quad quad = fit_quad(groups_[index]);
+      const Quad quad = fit_quad(groups_[index], nodes[index].height);
       Node& node = nodes[index];
       node.centre = quad.centre;
       node.tangent = quad.tangent;
@@ -199,6 +203,7 @@ class ForestBuilder {
   glm::ivec2 cell_size_;
   std::vector<LeafShape> shapes_;
   std::vector<LeafSample> samples_;
+  std::vector<LeafSample> spread_;
   Grouping grouping_;
   /// One a node.
   std::vector<Group> groups_;
