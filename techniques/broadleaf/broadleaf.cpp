@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <nlohmann/json.hpp>
 
 #include "techniques/broadleaf/drawer.hpp"
+#include "techniques/broadleaf/export.hpp"
 
 namespace forestlod::broadleaf {
 namespace {
 
-class Broadleaf final : public Technique, public vk::Uploadable {
+class Broadleaf final : public Technique, public vk::Uploadable, public Exportable {
  public:
   Params params() override {
     return drawing_.traversal.after(
@@ -44,6 +46,11 @@ class Broadleaf final : public Technique, public vk::Uploadable {
 
   std::unique_ptr<vk::Drawer> upload(vk::Factory& factory) const override {
     return std::make_unique<Drawer>(factory, built_, drawing_);
+  }
+
+  Json export_stand(size_t stand, const FileSink& write) const override {
+    return export_forest(built_.scene->stands[stand].prototype, built_.forests[stand], built_.woods[stand],
+                         drawing_.threshold_px, drawing_.threshold_px * drawing_.wood_tolerance, write);
   }
 
  private:

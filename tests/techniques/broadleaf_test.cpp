@@ -1,43 +1,21 @@
 #include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
+#include <nlohmann/json.hpp>
 #include <numeric>
+#include <set>
 
-#include "core/base/random.hpp"
 #include "core/experiment/image_measures.hpp"
-#include "techniques/broadleaf/grouping.hpp"
-#include "techniques/broadleaf/lod_forest.hpp"
-#include "tests/support/rig.hpp"
+#include "core/experiment/statistics.hpp"
+#include "core/image/flip.hpp"
+#include "techniques/broadleaf/drawer.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/gltf_validator.hpp"
+#include "tests/techniques/conformance.hpp"
 
 namespace forestlod::broadleaf {
 namespace {
 
-RC_GTEST_PROP(BroadleafGrouping, EachLevelPartitionsTheLeavesWithinTheFanOut, ()) {
-  Random random(*rc::gen::arbitrary<uint64_t>());
-  // A spread of 0 puts every leaf on one spot.
-  const float spread = *rc::gen::element(0.0F, 5.0F);
-  std::vector<LeafSample> leaves(*rc::gen::inRange<size_t>(1, 3000));
-  const auto point = [&] { return glm::vec3{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)}; };
-  for (LeafSample& leaf : leaves) leaf = {point() * spread, normalize_or(point() * spread, {0, 1, 0}), 1};
-  const int fan_out = *rc::gen::inRange(2, 65);
-  const Grouping grouping = group_leaves(leaves, *rc::gen::inRange(1, 7), fan_out);
-
-  std::vector<uint32_t> all(leaves.size());
-  std::iota(all.begin(), all.end(), 0);
-  RC_ASSERT(std::ranges::is_permutation(grouping.order, all));
-  for (const std::vector<Group>& level : grouping.levels) {
-    uint32_t next_leaf = 0;
-    uint32_t next_child = 0;
-    for (const Group& group : level) {
-      RC_ASSERT(group.leaves.first == next_leaf && group.children.first == next_child);
-      RC_ASSERT(group.children.count >= 1U && group.children.count <= static_cast<uint32_t>(fan_out));
-      next_leaf += group.leaves.count;
-      next_child += group.children.count;
-    }
-    RC_ASSERT(next_leaf == leaves.size());
-    RC_ASSERT(next_child == (&level == &grouping.levels.back() ? leaves.size() : (&level + 1)->size()));
-  }
-}
+Scene aspen() { return scene_from_json(R"({"trees": [{"species": "aspen"}]})"); }
 
 class Broadleaf : public testing::Test {
  protected:
@@ -76,6 +54,207 @@ TEST_F(Broadleaf, CullsNoLeafAtTheEdgeOfAnOddFrame) {
     return std::accumulate(frame.fragments.pixels.begin(), frame.fragments.pixels.end(), 0.0);
   };
   EXPECT_NEAR(fragments(culled) / fragments(whole), 1, 0.001);
+}
+
+/// Keeps hold of the drawer, to ask what it visited.
+class Watched final : public Technique, public vk::Uploadable {
+ public:
+  explicit Watched(Raster raster) { settings_.traversal = {.raster = raster, .occlusion_culling = false}; }
+  Params params() override { return {}; }
+  Api api() const override { return Api::vulkan; }
+  void build(const Scene& scene, const BuildContext& /*context*/) override {
+    built.scene = &scene;
+    for (const Stand& stand : scene.stands) {
+      built.forests.push_back(build_forest(stand.prototype, stand.bounds, {}));
+      built.woods.push_back(build_wood(stand.prototype, stand.bounds.box));
+    }
+  }
+  std::unique_ptr<vk::Drawer> upload(vk::Factory& factory) const override {
+    auto made = std::make_unique<Drawer>(factory, built, settings_);
+    drawer = made.get();
+    return made;
+  }
+
+  Built built;
+  mutable const Drawer* drawer = nullptr;
+
+ private:
+  DrawSettings settings_{.fade_band = 0};
+};
+
+/// The talk's traversal, by plain recursion in the world's space.
+struct HostWalk {
+  void visit(const LodForest& forest, const Tree& tree, uint32_t number, uint32_t index, uint32_t height) {
+    visited.insert({height, number, index});
+    Node node = height > 0 ? forest.node(index) : Node{};
+    if (height == 0) {
+      const PlacedLeaf leaf = forest.references.unpack(index);
+      const BaseLeaf& base = forest.references.bases[forest.references.style(index).base];
+      node = {on_tree(leaf, base.centre), base.radius * std::abs(leaf.scale),
+              on_tree(leaf, base.tangent) - leaf.position, on_tree(leaf, base.binormal) - leaf.position};
+    }
+    const glm::vec3 centre = to_world(tree, node.centre);
+    if (!sphere_in_frustum(view.frustum(), centre, node.radius * tree.scale)) return;
+    const float distance_m = glm::distance(centre, view.camera.eye);
+    const glm::vec3 sight = (centre - view.camera.eye) / distance_m;
+    const auto length_px = [&](glm::vec3 half_edge) {
+      const glm::vec3 edge = turn_to_world(tree, half_edge) * (2 * tree.scale);
+      return glm::length(edge - sight * glm::dot(edge, sight)) * view.focal_px() / distance_m;
+    };
+    if (length_px(node.tangent) + length_px(node.binormal) < 32 && distance_m > node.radius * tree.scale) {
+      triangles += 2;
+    } else if (height == 0) {
+      triangles += 2;
+      ++whole_leaves;
+    } else {
+      for (uint32_t child = 0; child < node.child_count; ++child)
+        visit(forest, tree, number, node.first_child + child, height - 1);
+    }
+  }
+
+  View view;
+  std::set<std::array<uint32_t, 3>> visited;
+  uint64_t triangles = 0;
+  int whole_leaves = 0;
+};
+
+TEST_F(Broadleaf, TheDeviceDrawsTheNodesThatAPlainTraversalDoes) {
+  Scene scene = scene_from_json(R"({"trees": [{"species": "aspen", "count": 30, "prototypes": 2}]})");
+  // Its cards are 2 triangles each, as quads are.
+  for (Stand& stand : scene.stands) stand.prototype.wood.clear();
+  const glm::vec3 crown = scene.stands.front().sphere_of(scene.stands.front().trees.front()).centre;
+  const View view{{crown + glm::vec3(1, 0, 4), {0, 8, 0}}, {200, 120}};
+  for (const Raster raster : {Raster::mesh, Raster::vertex}) {
+    auto technique = std::make_unique<Watched>(raster);
+    const Watched& watched = *technique;
+    Rig rig(scene, std::move(technique));
+    const uint64_t triangles = rig.show(view, Capture::counts).triangles;
+
+    HostWalk host{view};
+    for (uint32_t stand = 0, number = 0; stand < scene.stands.size(); ++stand) {
+      const LodForest& forest = watched.built.forests[stand];
+      for (const Tree& tree : scene.stands[stand].trees) {
+        const bool in_view =
+            sphere_in_frustum(view.frustum(), to_world(tree, forest.bounds.centre), forest.bounds.radius * tree.scale);
+        for (uint32_t root = 0; in_view && root < forest.root_count; ++root)
+          host.visit(forest, tree, number, root, forest.root_height);
+        ++number;
+      }
+    }
+    std::set<std::array<uint32_t, 3>> on_device;
+    for (uint32_t height = 0; height <= watched.built.forests.front().root_height; ++height) {
+      for (const glsl::Item& item : watched.drawer->visited(height))
+        EXPECT_TRUE(on_device.insert({height, item.tree, item.index}).second);
+    }
+    ASSERT_GT(host.whole_leaves, 0);
+    EXPECT_TRUE(on_device == host.visited) << on_device.size() << " and " << host.visited.size();
+    EXPECT_EQ(triangles, host.triangles);
+  }
+}
+
+TEST_F(Broadleaf, ACloseLeafIsRoundedAndHasNoCracks) {
+  // A fan of 10 triangles, whose corners lie on a circle.
+  constexpr uint32_t corners = 10;
+  Prototype prototype = square_leaves({{0, 1, 0}}, 0.1F);
+  Mesh& leaf = prototype.base_leaves.front() = {.vertices = {{.normal = {0, 0, 1}}}};
+  for (uint32_t corner = 0; corner < corners; ++corner) {
+    const float turn = 2 * pi * static_cast<float>(corner) / corners;
+    leaf.vertices.push_back({.position = {std::cos(turn), std::sin(turn), 0}, .normal = {0, 0, 1}});
+    leaf.indices.insert(leaf.indices.end(), {0, corner + 1, (corner + 1) % corners + 1});
+  }
+  const Scene scene = scene_of_one(prototype);
+  const View view{{{0, 1, 0.3F}, {0, 1, 0}}, {700, 700}};
+  const float radius_px = view.focal_px() / 3;
+  const auto pixels_off_the_disc = [&](std::string_view technique, std::string_view settings) {
+    const Image<float> seen = cover_of(Rig(scene, technique, settings).show(view, Capture::survey).image).leaf;
+    int wrong = 0;
+    for (int y = 0; y < seen.height; ++y) {
+      for (int x = 0; x < seen.width; ++x) {
+        const float outside_px = glm::length(glm::vec2(x, y) - 349.5F) - radius_px;
+        if (std::abs(outside_px) > 1.5F && (outside_px < 0) != (seen.at(x, y) > 0.5F)) ++wrong;
+      }
+    }
+    return wrong;
+  };
+  EXPECT_EQ(pixels_off_the_disc("broadleaf", R"({"raster": "mesh"})"), 0);
+  EXPECT_EQ(pixels_off_the_disc("broadleaf", R"({"raster": "vertex"})"), 0);
+  EXPECT_GT(pixels_off_the_disc("full", "{}"), 10'000);
+}
+
+TEST(BroadleafMerge, TheLiteralFitTakesThePlaneThatShowsMostAndLosesTheRest) {
+  // Two leaves face +Z and one faces +X, in a row along X.
+  Prototype prototype = square_leaves({{-3, 1, 0}, {3, 1, 0}, {0, 1, 0}}, 1);
+  prototype.leaves.back().rotation = glm::angleAxis(pi / 2, glm::vec3(0, 1, 0));
+  prototype.leaves.back().scale = 0.5F;
+  const LodForest forest =
+      build_forest(prototype, measure_bounds(prototype), {.merge = Merge::literal, .cell_texels = 64});
+  ASSERT_EQ(forest.nodes.size(), 1);
+  const Quad root = quad_of(forest.node(0));
+  EXPECT_NEAR(root.normal().z, 1, 1e-3);
+  const double area_m2 = 4 * glm::length(root.tangent) * glm::length(root.binormal);
+  EXPECT_NEAR(area_m2, 7, 0.05);
+  EXPECT_NEAR(area_m2 * forest.atlas.albedo.mips.back().pixels.front().a / 255, 2, 0.06);
+}
+
+TEST(BroadleafDepthOffset, PutsEachLeafOfAMergedQuadAtItsOwnDepth) {
+  // A wall of wood stands between two leaves, and in front of the quad that merges them.
+  Prototype prototype = square_leaves({{-1, 2, 1}, {1, 2, -1}}, 1);
+  prototype.materials.push_back(prototype.materials.front());
+  prototype.materials.back().tissue = Tissue::wood;
+  prototype.wood = expand_tree(square_leaves({{0, 2, 0.4F}}, 4));
+  prototype.wood.front().material = 1;
+  prototype.wood.front().stalks.clear();
+  const Scene scene = scene_of_one(prototype);
+  const View view{{{0, 2, 40}, {0, 2, 0}, 8}, {100, 100}};
+  const auto leaf_px = [&](bool offset) {
+    const Json settings{{"raster", "vertex"}, {"threshold_px", 128}, {"depth_offset", offset}};
+    return total(cover_of(Rig(scene, "broadleaf", settings.dump()).show(view, Capture::survey).image).leaf);
+  };
+  EXPECT_EQ(leaf_px(false), 0);
+  EXPECT_NEAR(leaf_px(true) / std::pow(view.focal_px() / 39, 2), 1, 0.15);
+}
+
+TEST(SlowBroadleaf, FadesCutTheLargestPopToAThird) {
+  const Scene scene = scene_from_json(R"({"trees": [{"species": "oak"}]})");
+  const auto largest_pop = [&](float fade_band) {
+    Rig rig(scene, "broadleaf", Json{{"raster", "vertex"}, {"fade_band", fade_band}}.dump());
+    const View watching{camera_for_height(scene, 100, {160, 120}), {160, 120}};
+    Image8 before;
+    double largest = 0;
+    for (int tick = 0; tick < 240; ++tick) {
+      rig.renderer().update(
+          {camera_for_height(scene, 300 * std::pow(0.985F, static_cast<float>(tick)), {640, 360}), {640, 360}});
+      Image8 after = rig.renderer().draw(watching, Capture::picture).image;
+      if (tick > 0) largest = std::max(largest, mean_flip(before, after));
+      before = std::move(after);
+    }
+    return largest;
+  };
+  EXPECT_LT(largest_pop(DrawSettings().fade_band), largest_pop(0) / 3);
+}
+
+TEST(BroadleafBake, WritesValidLevelsWhoseChildrenAddUp) {
+  const Scene scene = aspen();
+  const Registry registry = built_in_techniques();
+  const std::unique_ptr<Technique> technique = std::ranges::find(registry, "broadleaf", &TechniqueInfo::name)->make();
+  technique->build(scene, {});
+  const TempFolder folder;
+  const Json entry =
+      dynamic_cast<Exportable&>(*technique).export_stand(0, [&](const std::string& name, std::string_view bytes) {
+        folder.write(name, bytes);
+      });
+  ASSERT_GE(entry["levels"].size(), 3);
+  size_t finer = scene.stands.front().prototype.leaves.size();
+  for (size_t level = 1; level < entry["levels"].size(); ++level) {
+    const std::vector<size_t> children = entry["levels"][level]["children"];
+    EXPECT_EQ(std::reduce(children.begin(), children.end()), std::exchange(finer, children.size()));
+    EXPECT_LT(entry["levels"][level]["ends_px_per_m"], entry["levels"][level - 1]["ends_px_per_m"]);
+  }
+  const Scene again = scene_of_model(folder.path() / "merged_1.glb");
+  const Camera camera = camera_for_height(scene, 80, {64, 96});
+  const auto leaf_px = [&](const Scene& of) { return total(Reference(of, {}).frame({camera, {64, 96}}).cover.leaf); };
+  EXPECT_NEAR(leaf_px(again) / leaf_px(scene), 1, 0.15);
+  for (const char* file : {"merged_1.glb", "base_leaves.glb"}) expect_valid_gltf(folder.path() / file);
 }
 
 }  // namespace
