@@ -10,6 +10,7 @@
 #include "core/experiment/devices.hpp"
 #include "core/experiment/file_schema.hpp"
 #include "core/scene/load_scene.hpp"
+#include "core/tree/curl_variants.hpp"
 
 namespace forestlod::cli {
 namespace {
@@ -22,6 +23,7 @@ Json describe(const Stand& stand) {
              {"wood_triangles", count_triangles(prototype.wood)},
              {"leaves", prototype.leaves.size()},
              {"base_leaves", prototype.base_leaves.size()},
+             {"flat_shapes", find_curl_variants(prototype.base_leaves).shapes.size()},
              {"leaf_bytes", leaf_bytes(prototype)},
              {"height_m", as_written(stand.bounds.height_m())}};
   if (!prototype.stems.empty()) facts["stems"] = prototype.stems;
@@ -47,6 +49,7 @@ Json describe(const Scene& scene) {
   if (scene.tree_count() == 1) return describe(scene.stands.front());
   size_t leaves = 0;
   size_t base_leaves = 0;
+  size_t flat_shapes = 0;
   size_t bytes = 0;
   float height_m = 0;
   Json prototypes = Json::array();
@@ -56,15 +59,11 @@ Json describe(const Scene& scene) {
     bytes += leaf_bytes(stand.prototype);
     for (const Tree& tree : stand.trees) height_m = std::max(height_m, stand.bounds.height_m() * tree.scale);
     prototypes.push_back(describe(stand));
+    flat_shapes += prototypes.back()["flat_shapes"].get<size_t>();
   }
-  return {{"name", scene.name},
-          {"trees", scene.tree_count()},
-          {"triangles", scene.triangle_count()},
-          {"leaves", leaves},
-          {"base_leaves", base_leaves},
-          {"leaf_bytes", bytes},
-          {"height_m", as_written(height_m)},
-          {"prototypes", prototypes}};
+  return {{"name", scene.name},  {"trees", scene.tree_count()},      {"triangles", scene.triangle_count()},
+          {"leaves", leaves},    {"base_leaves", base_leaves},       {"flat_shapes", flat_shapes},
+          {"leaf_bytes", bytes}, {"height_m", as_written(height_m)}, {"prototypes", prototypes}};
 }
 
 std::string plain(const Json& value) {

@@ -21,9 +21,15 @@ struct FlatLeaves {
   std::vector<CurlVariant> variants;
 };
 
+/// Base leaves share a shape where it rebuilds each within 0.3% of its length and its normals within 20 degrees, but
+/// for their sign, with the same texture coordinates, colours and material. A shape lies in z = 0 where the bends
+/// allow. A leaf that fits nothing is its own shape, unchanged. Deterministic, and near-linear in any case.
 FlatLeaves find_curl_variants(std::span<const Mesh> base_leaves);
 
 /// In the shape's own space.
 Mesh curled_mesh(Mesh shape, glm::vec3 angles);
+
+/// The farthest that the middle of an edge lies from the curled surface.
+float curl_bulge(const Mesh& shape, glm::vec3 angles);
 
 }  // namespace forestlod

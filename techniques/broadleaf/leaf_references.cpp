@@ -32,18 +32,6 @@ uint pack_rotation(glm::quat rotation) {
   return packed;
 }
 
-/// The farthest that the middle of an edge lies from the curled surface.
-float curl_bulge(const Mesh& shape, glm::vec3 angles) {
-  float bulge = 0;
-  for (size_t corner = 0; corner < shape.indices.size(); ++corner) {
-    const glm::vec3 from = shape.vertices[shape.indices[corner]].position;
-    const glm::vec3 to = shape.vertices[shape.indices[corner % 3 == 2 ? corner - 2 : corner + 1]].position;
-    const glm::vec3 on_chord = (glsl::curled(from, angles) + glsl::curled(to, angles)) / 2.0F;
-    bulge = std::max(bulge, glm::distance(on_chord, glsl::curled((from + to) / 2.0F, angles)));
-  }
-  return bulge;
-}
-
 class Packer {
  public:
   Packer(const Prototype& prototype, std::vector<Mesh>& base_meshes)

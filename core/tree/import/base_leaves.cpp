@@ -10,6 +10,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/tree/import/mesh_tools.hpp"
+#include "core/tree/leaf_corners.hpp"
 
 namespace forestlod {
 namespace {
@@ -37,31 +38,6 @@ struct Shape {
   std::pair<uint64_t, float> key;
 };
 
-/// Triangles, and the corners of each, in order of texture coordinate. Ties keep the file's order.
-std::vector<Vertex> corners_in_uv_order(const Mesh& mesh, std::span<const uint32_t> triangles) {
-  struct Entry {
-    std::array<uint64_t, 3> uvs;
-    uint32_t triangle;
-    uint32_t first_corner;
-    auto operator<=>(const Entry&) const = default;
-  };
-  std::vector<Entry> entries;
-  entries.reserve(triangles.size());
-  for (const uint32_t triangle : triangles) {
-    std::array<uint64_t, 3> uvs{};
-    for (size_t i = 0; i < 3; ++i) uvs[i] = uv_key(corner_of(mesh, triangle, i).uv);
-    const auto first = static_cast<uint32_t>(std::ranges::min_element(uvs) - uvs.begin());
-    entries.push_back({{uvs[first], uvs[(first + 1) % 3], uvs[(first + 2) % 3]}, triangle, first});
-  }
-  std::ranges::sort(entries);
-  std::vector<Vertex> corners;
-  corners.reserve(3 * entries.size());
-  for (const Entry& entry : entries) {
-    for (size_t i = 0; i < 3; ++i) corners.push_back(corner_of(mesh, entry.triangle, (entry.first_corner + i) % 3));
-  }
-  return corners;
-}
-
 void take_out_centre_and_tint(Shape& shape) {
   glm::dvec3 sum(0);
   Rgba8 tint(0);
@@ -79,16 +55,6 @@ void take_out_centre_and_tint(Shape& shape) {
 }
 
 float squared(glm::vec3 vector) { return glm::dot(vector, vector); }
-
-/// At most the longest distance between two corners, and nearly that.
-float size_of(std::span<const Vertex> corners) {
-  const auto farthest_from = [&](glm::vec3 point) {
-    return std::ranges::max(corners, {}, [&](const Vertex& corner) { return squared(corner.position - point); })
-        .position;
-  };
-  const glm::vec3 tip = farthest_from(glm::vec3(0));
-  return glm::distance(tip, farthest_from(tip));
-}
 
 void describe(Shape& shape) {
   const size_t count = shape.corners.size();
@@ -114,9 +80,11 @@ void describe(Shape& shape) {
 Shape shape_of(const Mesh& mesh, std::span<const uint32_t> triangles) {
   Shape shape;
   if (std::ranges::none_of(triangles, [&](uint32_t i) { return squared(area_normal(mesh, i)) > 0; })) return shape;
-  shape.corners = corners_in_uv_order(mesh, triangles);
+  shape.corners.reserve(3 * triangles.size());
+  for (const uint32_t vertex : corners_in_uv_order(mesh, triangles, Winding::kept))
+    shape.corners.push_back(mesh.vertices[vertex]);
   take_out_centre_and_tint(shape);
-  shape.size = size_of(shape.corners);
+  shape.size = leaf_length(shape.corners);
   describe(shape);
   return shape;
 }

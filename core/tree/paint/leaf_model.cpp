@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/tree/curl_variants.hpp"
 #include "core/tree/paint/leaf_outline.hpp"
 #include "core/tree/portable_math.hpp"
 
@@ -10,25 +11,24 @@ namespace {
 
 using portable::cos_sin;
 
+/// Slopes at a `curl` of 1.
 struct Curl {
   /// Raises both edges.
   float fold = 0;
   /// Lowers the tip.
   float arch = 0;
   float twist = 0;
-  /// Lowers the very edges.
-  float droop = 0;
 };
 
 using Curls = std::array<Curl, leaf_variants>;
 constexpr Curls blade_curls{{{0.7F, 0.3F, 0.2F}, {0.3F, 0.6F, -0.7F}, {-0.5F, 0.4F, 0.5F}, {1.0F, -0.2F, -0.3F}}};
-constexpr Curls frond_curls{
-    {{1.0F, 0.7F, 0.4F, 8}, {0.6F, 0.9F, -0.6F, 9}, {0.3F, 0.8F, 0.7F, 8}, {1.2F, 0.6F, -0.3F, 7}}};
+constexpr Curls frond_curls{{{0.15F, 0.7F, 0.4F}, {-0.1F, 0.9F, -0.6F}, {-0.3F, 0.8F, 0.7F}, {0.25F, 0.6F, -0.3F}}};
+constexpr Curls brush_curls{{{0, 0.3F, 0.9F}, {0, 0.6F, -1.5F}, {0, -0.4F, 2.0F}, {0, -0.2F, -0.6F}}};
 
 /// From -1 to 1, with no pattern that the eye finds in a few dozen steps.
-float scatter(int step, size_t variant) {
-  return cos_sin(static_cast<float>(step * step * 37 + step * 83) + 70 * static_cast<float>(variant)).y;
-}
+float scatter(int step) { return cos_sin(static_cast<float>(step * step * 37 + step * 83)).y; }
+
+float angle_of(float slope) { return glm::radians(portable::atan2_deg(slope, 1)); }
 
 glm::vec3 flat(glm::vec2 point) { return {point.x, 0, point.y}; }
 
@@ -90,26 +90,26 @@ Mesh simple_leaf(const LeafOutline& outline, const LeafLook& look) {
 }
 
 /// Four pairs of leaflets, and one at the tip.
-Mesh pinnate_leaf(const LeafOutline& leaflet, const LeafLook& look, size_t variant) {
+Mesh pinnate_leaf(const LeafOutline& leaflet, const LeafLook& look) {
   Mesh mesh;
   add_stalk(mesh, {0, 0}, {0, 0.85F}, 0.025F);
   add_blade(mesh, leaflet, {{0, 0.68F}, {0, 1}, 0.32F, look.width_scale});
   for (int index = 0; index < 8; ++index) {
     const int pair = index / 2;
     const auto rank = static_cast<float>(pair);
-    const float angle_deg = (index % 2 == 0 ? 1.0F : -1.0F) * (70 - 8 * rank) + 5 * scatter(index, variant);
+    const float angle_deg = (index % 2 == 0 ? 1.0F : -1.0F) * (70 - 8 * rank) + 5 * scatter(index);
     add_blade(mesh, leaflet,
               {{0, 0.2F + 0.145F * rank},
                heading_at(angle_deg),
                pair == 0 ? 0.27F : 0.33F,
                look.width_scale,
-               0.5F * look.curl * scatter(index + 9, variant)});
+               0.5F * look.curl * scatter(index + 9)});
   }
   return mesh;
 }
 
 /// A feather of narrow leaflets, longest below the middle, on a rib with enough pieces to arch.
-Mesh frond(const LeafOutline& leaflet, const LeafLook& look, size_t variant) {
+Mesh frond(const LeafOutline& leaflet, const LeafLook& look) {
   constexpr uint32_t rib_pieces = 12;
   constexpr int leaflets = 84;
   Mesh mesh;
@@ -124,29 +124,28 @@ Mesh frond(const LeafOutline& leaflet, const LeafLook& look, size_t variant) {
   }
   for (int index = 0; index < leaflets; ++index) {
     const float along = static_cast<float>(index) / (leaflets - 1);
-    const float angle_deg = 66 - 22 * along - 34 * along * along * along * along + 3 * scatter(index, variant);
+    const float angle_deg = 66 - 22 * along - 34 * along * along * along * along + 3 * scatter(index);
     const float length = 0.1F + 0.125F * cos_sin(25 + 155 * along).y;
     add_blade(mesh, leaflet,
               {{0, 0.14F + 0.76F * along},
                heading_at(index % 2 == 0 ? angle_deg : -angle_deg),
                length,
                0.55F,
-               0.5F * scatter(index + 9, variant)});
+               0.5F * scatter(index + 9)});
   }
   for (Vertex& vertex : mesh.vertices) vertex.position.x *= look.width_scale;
   return mesh;
 }
 
 /// A bottle brush: one thin triangle a needle, spiralling up the shoot and closing towards its tip.
-Mesh needle_brush(const LeafLook& look, size_t variant) {
+Mesh needle_brush(const LeafLook& look) {
   constexpr int needles = 18;
   constexpr float length = 0.52F;
-  const Curl& curl = blade_curls[variant];
   Mesh mesh;
   for (int needle = 0; needle < needles; ++needle) {
     const float along = static_cast<float>(needle) / (needles - 1);
-    const glm::vec2 around = cos_sin(static_cast<float>(needle) * (137.5F + 4 * curl.twist));
-    const glm::vec2 lean = cos_sin(62 - 34 * along + 14 * scatter(needle, variant) + 16 * look.curl * curl.fold);
+    const glm::vec2 around = cos_sin(static_cast<float>(needle) * 137.5F);
+    const glm::vec2 lean = cos_sin(62 - 34 * along + 14 * scatter(needle) + 6 * look.curl);
     const glm::vec3 foot(0, 0, along * (1 - length));
     add_needle(mesh, foot, foot + glm::vec3(around * lean.y, lean.x) * length,
                glm::vec3(-around.y, around.x, 0) * (0.02F * look.width_scale));
@@ -155,7 +154,7 @@ Mesh needle_brush(const LeafLook& look, size_t variant) {
 }
 
 /// A leading shoot and two side shoots, each a comb of needles. Curl turns the needles out of the comb's plane.
-Mesh needle_spray(const LeafLook& look, size_t variant) {
+Mesh needle_spray(const LeafLook& look) {
   Mesh mesh;
   const auto add_comb = [&](float foot, float angle_deg, float length, int needles) {
     const glm::vec2 heading = heading_at(angle_deg);
@@ -164,48 +163,72 @@ Mesh needle_spray(const LeafLook& look, size_t variant) {
       const float splay_deg = 62 - 42 * along * along * along * along;
       const glm::vec2 out = heading_at(angle_deg + (needle % 2 == 0 ? splay_deg : -splay_deg));
       const glm::vec3 from = flat(glm::vec2(0, foot) + heading * (length * along));
-      const glm::vec3 direction = glm::normalize(glm::vec3(out.x, 0.8F * look.curl * scatter(needle, variant), out.y));
+      const glm::vec3 direction = glm::normalize(glm::vec3(out.x, 0.8F * look.curl * scatter(needle), out.y));
       add_needle(mesh, from, from + direction * 0.13F, flat({out.y, -out.x}) * (0.025F * look.width_scale));
     }
   };
   add_comb(0, 0, 0.89F, 30);
-  add_comb(0.24F, 42 + 6 * scatter(1, variant), 0.48F, 16);
-  add_comb(0.3F, -42 + 6 * scatter(2, variant), 0.48F, 16);
+  add_comb(0.24F, 42 + 6 * scatter(1), 0.48F, 16);
+  add_comb(0.3F, -42 + 6 * scatter(2), 0.48F, 16);
   return mesh;
 }
 
-Mesh flat_leaf(const LeafLook& look, size_t variant, Corners corners) {
-  if (look.style == LeafStyle::spray) return needle_spray(look, variant);
+Mesh flat_leaf(const LeafLook& look, Corners corners) {
+  if (look.style == LeafStyle::needles) return needle_brush(look);
+  if (look.style == LeafStyle::spray) return needle_spray(look);
   const LeafOutline sharp = leaf_outline(look.style);
   const LeafOutline outline = corners == Corners::rounded ? rounded(sharp) : sharp;
-  if (look.style == LeafStyle::frond) return frond(outline, look, variant);
-  return look.style == LeafStyle::pinnate ? pinnate_leaf(outline, look, variant) : simple_leaf(outline, look);
+  if (look.style == LeafStyle::frond) return frond(outline, look);
+  return look.style == LeafStyle::pinnate ? pinnate_leaf(outline, look) : simple_leaf(outline, look);
+}
+
+const Curls& curls_of(LeafStyle style) {
+  if (style == LeafStyle::needles) return brush_curls;
+  return style == LeafStyle::frond ? frond_curls : blade_curls;
+}
+
+/// Across and along: what the variants lose on average by bending, so that curl does not shrink a leaf from above.
+glm::vec2 stretch_for(const Curls& curls, float fold_strength, float arch_strength) {
+  glm::vec2 sum(0);
+  for (const Curl& curl : curls) {
+    const float bend = 2 * angle_of(arch_strength * curl.arch);
+    sum += glm::vec2(glm::length(glm::vec2(1, fold_strength * curl.fold)),
+                     bend == 0 ? 1 : bend / cos_sin(glm::degrees(bend)).y);
+  }
+  return sum / float{leaf_variants};
 }
 
 }  // namespace
 
 Mesh leaf_model(const LeafLook& look, size_t variant, Corners corners) {
-  if (look.style == LeafStyle::needles) {
-    Mesh brush = needle_brush(look, variant);
-    set_smooth_normals(brush);
-    return brush;
-  }
-  Mesh mesh = flat_leaf(look, variant, corners);
+  Mesh mesh = flat_leaf(look, corners);
   curl_like_leaf(mesh, look, variant);
   return mesh;
 }
 
 void curl_like_leaf(Mesh& mesh, const LeafLook& look, size_t variant) {
-  const Curl& curl = (look.style == LeafStyle::frond ? frond_curls : blade_curls)[variant];
+  const Curls& curls = curls_of(look.style);
   const float stalk = has_needles(look.style) ? 0 : leaf_outline(look.style).points.front().y;
   const float strength = has_needles(look.style) ? look.curl / 2 : look.curl;
+  const float blade = 1 - stalk;
+  const glm::vec2 stretch = stretch_for(curls, strength, strength * blade);
   for (Vertex& vertex : mesh.vertices) {
-    const float x = vertex.position.x;
-    const float along = std::max(vertex.position.z - stalk, 0.0F);
-    vertex.position.y +=
-        strength * (curl.fold * std::abs(x) - curl.arch * along * along + curl.twist * x * along - curl.droop * x * x);
+    const glm::vec3 at = vertex.position;
+    // A frond's leaflets rise from the rib and then hang, in every variant.
+    const float hang = look.style == LeafStyle::frond ? strength * (0.8F * std::abs(at.x) - 8 * at.x * at.x) : 0;
+    vertex.position = {at.x * stretch.x, (at.z - stalk) * (at.z > stalk ? stretch.y : 1), at.y + hang};
   }
   set_smooth_normals(mesh);
+  const Curl& curl = curls[variant];
+  const float length = blade * stretch.y;
+  mesh = curled_mesh(std::move(mesh),
+                     {angle_of(strength * curl.fold), -2 * angle_of(strength * curl.arch * blade) / length,
+                      angle_of(strength * curl.twist * blade) / length});
+  // Exchanging y and z is a mirroring, so the normals that were taken in between face the other way.
+  for (Vertex& vertex : mesh.vertices) {
+    vertex.position = {vertex.position.x, vertex.position.z, vertex.position.y + stalk};
+    vertex.normal = -glm::vec3(vertex.normal.x, vertex.normal.z, vertex.normal.y);
+  }
 }
 
 void set_smooth_normals(Mesh& mesh) {

@@ -16,7 +16,7 @@ enum class Corners { sharp, rounded };
 /// Takes `paint_leaf`'s texture.
 Mesh leaf_model(const LeafLook& look, size_t variant, Corners corners);
 
-/// Curls a flat mesh as that variant of the leaf is curled, and sets its normals.
+/// Bends a flat mesh by shaders/common/curl.glsl as that variant of the leaf is bent, and sets its normals.
 void curl_like_leaf(Mesh& mesh, const LeafLook& look, size_t variant);
 
 /// Each vertex takes the area-weighted normal of its triangles.
