@@ -32,7 +32,7 @@ int grow(const Options& options, const Registry& /*registry*/) {
   const TreeBounds bounds = measure_bounds(prototype);
   std::vector<Mesh> meshes = expand_tree(prototype);
   if (bend > 0) bend_leaf_normals(meshes, prototype.materials, bounds.crown, bend);
-  write_file(options.out, encode_glb(prototype.name, meshes, prototype.materials));
+  write_file(options.out, encode_glb(prototype.name, meshes, prototype.materials, prototype.base_leaves));
   fmt::println("{}: {:.1f} m, {} leaves, {} triangles", options.out, bounds.height_m(), prototype.leaves.size(),
                count_triangles(prototype));
   return 0;

@@ -15,7 +15,8 @@ namespace forestlod {
 namespace {
 
 Stand imported_stand(const TreeSpec& tree, const NoteSink& note) {
-  ImportedTree imported = import_tree(std::get<std::filesystem::path>(tree.source), {tree.height_m});
+  ImportedTree imported = import_tree(std::get<std::filesystem::path>(tree.source),
+                                      {tree.height_m, tree.leaf_materials, tree.wood_materials});
   for (const std::string& line : imported.notes) note(line);
   rig_from_geometry(imported.prototype);
   shade_crown(imported.prototype);

@@ -13,6 +13,8 @@ namespace forestlod {
 namespace {
 
 constexpr size_t max_entries = 256;
+constexpr std::array material_lists{std::pair("leaf_materials", &TreeSpec::leaf_materials),
+                                    std::pair("wood_materials", &TreeSpec::wood_materials)};
 
 Params scene_params(SceneSpec& scene) {
   return {{"seed", &scene.seed, seed_range, "Decides the hills, and the trees' shapes and places"},
@@ -61,10 +63,23 @@ void read_habitat(const JsonNode& node, bool has_ecology, TreeSpec& tree) {
   tree.planting.habitat = habitat;
 }
 
+void read_materials(const JsonNode& node, TreeSpec& tree) {
+  for (const auto& [key, names] : material_lists) {
+    const auto list = node.find(key);
+    if (!list) continue;
+    if (std::holds_alternative<Species>(tree.source)) list->fail("applies to a model, not to a species; remove it");
+    for (const JsonNode& name : list->items(0, max_entries)) {
+      if (names != &TreeSpec::leaf_materials && std::ranges::count(tree.leaf_materials, name.string()) > 0)
+        name.fail(R"(is among the "leaf_materials" too; remove one of the two)");
+      (tree.*names).push_back(name.string());
+    }
+  }
+}
+
 TreeSpec read_tree(const JsonNode& node, bool has_ecology) {
-  const std::vector<std::string_view> keys{"species",  "model",     "count",     "grade", "prototypes",
-                                           "height_m", "evergreen", "positions", "scale", "yaw_deg",
-                                           "tint",     "prototype", "habitat"};
+  const std::vector<std::string_view> keys{"species",  "model",     "count",     "grade",          "prototypes",
+                                           "height_m", "evergreen", "positions", "scale",          "yaw_deg",
+                                           "tint",     "prototype", "habitat",   "leaf_materials", "wood_materials"};
   node.allow_keys(keys);
   const auto species = node.find("species");
   const auto model = node.find("model");
@@ -81,6 +96,7 @@ TreeSpec read_tree(const JsonNode& node, bool has_ecology) {
   if (const auto evergreen = node.find("evergreen")) tree.evergreen = evergreen->boolean();
   tree.planting = read_planting(node, model ? 1 : tree.prototypes);
   if (!tree.planting.positions.empty()) tree.count = static_cast<int>(tree.planting.positions.size());
+  read_materials(node, tree);
   read_habitat(node, has_ecology, tree);
   return tree;
 }
@@ -144,6 +160,8 @@ Json scene_schema() {
   Json of_model = of_species;
   of_species["species"] = any_of({{{"enum", preset_names()}}, text("A species file"), ref("species")});
   of_model["model"] = text("A model file");
+  for (const auto& [key, names] : material_lists)
+    of_model[key] = list(text("A material's name in the model"), 0, max_entries);
   TreeSpec grown{Species()};
   TreeSpec imported;
   const Json entry =
@@ -171,6 +189,9 @@ Json scene_to_json(const SceneSpec& spec) {
     Json entry = params_to_json(tree_params(tree));
     if (tree.height_m) entry["height_m"] = as_written(*tree.height_m);
     if (tree.evergreen) entry["evergreen"] = *tree.evergreen;
+    for (const auto& [key, names] : material_lists) {
+      if (!(tree.*names).empty()) entry[key] = tree.*names;
+    }
     entry.update(planting_to_json(tree.planting));
     if (const auto* species = std::get_if<Species>(&tree.source)) {
       entry["species"] = species_to_json(*species);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <deque>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/base/archive.hpp"
 #include "core/base/error.hpp"
@@ -45,7 +46,7 @@ class GlbWriter {
     append("materials", std::move(entry));
   }
 
-  void add_mesh(const Mesh& mesh, std::string_view name) {
+  void add_mesh(const Mesh& mesh, std::string_view name, std::span<const Mesh> base_leaves) {
     const size_t vertices =
         add_view(std::as_bytes(std::span(mesh.vertices)), {{"byteStride", sizeof(Vertex)}, {"target", vertex_buffer}});
     const auto attribute = [&](size_t offset, Code component, const char* type, Json more = Json::object()) {
@@ -71,6 +72,11 @@ class GlbWriter {
     const Json primitive{{"attributes", attributes}, {"indices", indices}, {"material", mesh.material}};
     const size_t index = append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
     const size_t node = append("nodes", {{"name", name}, {"mesh", index}});
+    std::set<size_t> leaf_sizes;
+    for (const Mesh& leaf : base_leaves) {
+      if (leaf.material == mesh.material) leaf_sizes.insert(leaf.triangles());
+    }
+    if (leaf_sizes.size() == 1) root_["nodes"][node]["extras"][triangles_a_leaf_key] = *leaf_sizes.begin();
     root_["scenes"][0]["nodes"].push_back(node);
   }
 
@@ -125,10 +131,11 @@ class GlbWriter {
 
 }  // namespace
 
-std::string encode_glb(std::string_view name, std::span<const Mesh> meshes, std::span<const Material> materials) {
+std::string encode_glb(std::string_view name, std::span<const Mesh> meshes, std::span<const Material> materials,
+                       std::span<const Mesh> base_leaves) {
   GlbWriter writer(name);
   for (const Material& material : materials) writer.add_material(material);
-  for (const Mesh& mesh : meshes) writer.add_mesh(mesh, materials[mesh.material].name);
+  for (const Mesh& mesh : meshes) writer.add_mesh(mesh, materials[mesh.material].name, base_leaves);
   return writer.finish();
 }
 

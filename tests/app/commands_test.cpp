@@ -140,6 +140,7 @@ TEST_F(Commands, RenderDrawsEachViewAndDiffComparesThem) {
 TEST_F(Commands, ListingsDescribeWhatThereIs) {
   const Json tree = Json::parse(forestlod({"inspect", "pine", "--height", "10", "--json"}).out);
   EXPECT_NEAR(tree.at("height_m"), 10, 1e-3);
+  EXPECT_EQ(Json::parse(forestlod({"inspect", "palm", "--json"}).out).at("flat_shapes"), 1);
   EXPECT_EQ(tree.at("stems").at(0), 1);
   EXPECT_EQ(tree.at("controls").size(), 7);
   EXPECT_EQ(Json::parse(forestlod({"schema", "scene"}).out).at("definitions").at("scene").at("required").at(0),

@@ -168,6 +168,14 @@ TEST(CurlVariants, WhatDoesNotFitKeepsItsOwnShapeExactly) {
   }
 }
 
+TEST(CurlVariants, AStretchedCopyIsNotPassedOffAsABentOne) {
+  for (const LeafStyle style : {LeafStyle::lobed, LeafStyle::needles}) {
+    std::vector<Mesh> leaves(2, modelled_leaves({.style = style})[0]);
+    for (Vertex& vertex : leaves[1].vertices) vertex.position.z *= 1.1F;
+    EXPECT_EQ(find_curl_variants(leaves).shapes.size(), 2);
+  }
+}
+
 TEST(CurlVariants, AMirrorImageHasANegativeScale) {
   Random random(4);
   for (const Mesh& leaf : {crumpled(random), bent(blade(), 0.2F, 0.4F, 1, 0.5F)}) {

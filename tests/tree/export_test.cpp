@@ -2,9 +2,9 @@
 
 #include "core/image/flip.hpp"
 #include "core/tree/export_gltf.hpp"
+#include "core/tree/grow/base_leaves.hpp"
 #include "core/tree/grow/grow.hpp"
 #include "core/tree/import/import.hpp"
-#include "core/tree/import/pieces.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/gltf_validator.hpp"
 #include "tests/support/rig.hpp"
@@ -15,16 +15,15 @@ namespace {
 size_t leaf_triangles(const Prototype& tree) { return count_triangles(tree) - count_triangles(tree.wood); }
 
 std::filesystem::path write_glb(const Prototype& tree, const TempFolder& folder) {
-  return folder.write("tree.glb", encode_glb(tree.name, expand_tree(tree), tree.materials));
+  return folder.write("tree.glb", encode_glb(tree.name, expand_tree(tree), tree.materials, tree.base_leaves));
 }
 
 Prototype expect_the_same_leaves(const Prototype& tree, const std::filesystem::path& file) {
   Prototype again = import_tree(file, {}).prototype;
   EXPECT_EQ(leaf_triangles(again), leaf_triangles(tree));
   EXPECT_EQ(count_triangles(again.wood), count_triangles(tree.wood));
-  if (std::ranges::all_of(tree.base_leaves, [](const Mesh& leaf) { return find_pieces(leaf).size() == 1; })) {
-    EXPECT_EQ(again.leaves.size(), tree.leaves.size());
-  }
+  EXPECT_EQ(again.leaves.size(), tree.leaves.size());
+  EXPECT_LE(again.base_leaves.size(), tree.base_leaves.size());
   return again;
 }
 
@@ -40,6 +39,19 @@ TEST(Export, AnExportedTreeImportsWithTheSameLeavesAndLooks) {
                   .size_px = {160, 160},
                   .environment = {.normal_maps = false}};
   EXPECT_LT(mean_flip(Reference(grown, {}).frame(view).picture, Reference(imported, {}).frame(view).picture), 0.005);
+}
+
+TEST(Export, ALeafOfLoosePartsImportsAgainAsOne) {
+  const TempFolder folder;
+  Prototype tree = grow_tree(load_preset("bush"), Grade::game, 1);
+  tree.leaves.resize(40);
+  for (Material& material : tree.materials)
+    material = {material.name, square_leaves({}, 1).materials[0].albedo, material.tissue};
+  for (const LeafStyle style : {LeafStyle::maple, LeafStyle::pinnate, LeafStyle::needles, LeafStyle::frond}) {
+    tree.base_leaves = modelled_leaves({.style = style});
+    for (Mesh& leaf : tree.base_leaves) leaf.material = 1;
+    expect_the_same_leaves(tree, write_glb(tree, folder));
+  }
 }
 
 TEST(Export, ATreeTooLargeToExpandIsRefused) {

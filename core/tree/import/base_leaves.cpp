@@ -15,8 +15,8 @@
 namespace forestlod {
 namespace {
 
-/// Of a leaf's size; under 1%, to leave room for rounding.
-constexpr float position_tolerance = 0.009F;
+/// Of a leaf's size. The fit of its curl, and the rounding of a packed leaf, have the rest of 1%.
+constexpr float position_tolerance = 0.004F;
 constexpr float least_normal_cosine = 0.985F;
 constexpr float colour_tolerance_codes = 2;
 /// These bound the work for each leaf, however many base leaves there are.

@@ -30,7 +30,7 @@ void add_wood(Surface& surface, Prototype& prototype) {
 
 void add_foliage(Surface& surface, const std::filesystem::path& file, Prototype& prototype, Notes& notes) {
   const SourceMaterial& source = surface.material;
-  const Groups pieces = find_pieces(surface.leaves);
+  const Groups pieces = find_leaves(surface.leaves, surface.triangles_a_leaf);
   const bool cards = surface.leaves.triangles() <= most_card_triangles * pieces.size();
   if (source.missing_opacity && (source.alpha == AlphaUse::declared || cards)) {
     throw InputError(
@@ -56,8 +56,7 @@ void note_outcome(const Prototype& prototype, size_t source_triangles, Notes& no
     notes.push_back(fmt::format("{} loose leaf triangles have no area, and are left out", lost));
   }
   if (prototype.leaves.empty()) {
-    notes.emplace_back(
-        "no leaves found, so all is wood; a material or mesh with \"leaf\" in its name is taken for leaves");
+    notes.emplace_back(R"(no leaves found, so all is wood; a scene's "leaf_materials" can name them)");
   } else if (prototype.base_leaves.size() > std::max<size_t>(8, prototype.leaves.size() / 2)) {
     notes.push_back(
         fmt::format("its leaves differ in shape, normals or texture coordinates: {} leaves need {} base leaves",
@@ -80,7 +79,7 @@ ImportedTree import_tree(const std::filesystem::path& file, const ImportOptions&
     throw InputError(fmt::format("{}: the height must be over 0 m, not {}", file.string(), *options.height_m));
   }
   Notes notes;
-  Model model = read_model(file, notes);
+  Model model = read_model(file, options, notes);
   const float size = glm::length(bounds_of(model).size());
   for (Surface& surface : model.surfaces) sort_by_looks(surface, size, notes);
   place_in_tree_space(model, options.height_m, file.string(), notes);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/tree/prototype.hpp"
+#include "core/tree/import/import.hpp"
 
 namespace forestlod {
 
@@ -40,6 +40,8 @@ struct Surface {
   Mesh wood;
   Mesh leaves;
   Mesh undecided;
+  /// As the file says of `leaves`; 0 if it does not.
+  size_t triangles_a_leaf = 0;
 
   std::array<Mesh*, 3> meshes() { return {&wood, &leaves, &undecided}; }
 };
@@ -51,7 +53,7 @@ struct Model {
   std::optional<float> declared_unit_m;
 };
 
-/// Sorts meshes by their names alone. Throws InputError unless the file is sound and has triangles.
-Model read_model(const std::filesystem::path& file, Notes& notes);
+/// Sorts meshes by `options` and their names alone. Throws InputError unless the file is sound and has triangles.
+Model read_model(const std::filesystem::path& file, const ImportOptions& options, Notes& notes);
 
 }  // namespace forestlod

@@ -7,7 +7,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/base/disjoint_sets.hpp"
 #include "core/base/random.hpp"
 #include "core/tree/import/mesh_tools.hpp"
 
@@ -80,8 +79,7 @@ Labels join_by_habit(const Mesh& mesh, const Labels& pieces, const Groups& corne
   DisjointSets sets(pieces.count);
   const auto touches = touching_pieces(pieces, corners_at);
   if (touches.empty()) return sets.labels();
-  const std::vector<uint64_t> kinds =
-      kinds_of(mesh, group_by(mesh.triangles(), pieces.count, [&](uint32_t i) { return pieces.of[i]; }));
+  const std::vector<uint64_t> kinds = kinds_of(mesh, groups_of(pieces));
   std::unordered_map<uint64_t, uint32_t> population;
   for (const uint64_t kind : kinds) ++population[kind];
   struct Habit {
@@ -103,7 +101,57 @@ Labels join_by_habit(const Mesh& mesh, const Labels& pieces, const Groups& corne
   return sets.labels();
 }
 
+Groups merged(const Groups& pieces, const Labels& labels) {
+  Labels of_triangles{std::vector<uint32_t>(pieces.members.size()), labels.count};
+  for (size_t piece = 0; piece < pieces.size(); ++piece) {
+    for (const uint32_t triangle : pieces[piece]) of_triangles.of[triangle] = labels.of[piece];
+  }
+  return groups_of(of_triangles);
+}
+
+/// A stalk may share no vertex with its blade. But it is slender, it reaches into the blade's box, and the file has
+/// the two one after the other, in every copy.
+Labels join_stalks(const Mesh& mesh, const Groups& pieces) {
+  std::vector<Box> boxes(pieces.size());
+  std::vector<float> areas(pieces.size());
+  for (size_t piece = 0; piece < pieces.size(); ++piece) {
+    for (const uint32_t triangle : pieces[piece]) {
+      areas[piece] += glm::length(area_normal(mesh, triangle)) / 2;
+      for (size_t i = 0; i < 3; ++i) boxes[piece].add(corner_of(mesh, triangle, i).position);
+    }
+  }
+  const auto pairs_with_next = [&](size_t piece) {
+    const Box& a = boxes[piece];
+    const Box& b = boxes[piece + 1];
+    const glm::vec3 gap = glm::max(glm::max(a.low - b.high, b.low - a.high), 0.0F);
+    const auto [stalk, blade] =
+        areas[piece] < areas[piece + 1] ? std::pair(piece, piece + 1) : std::pair(piece + 1, piece);
+    const bool is_slender = std::sqrt(areas[stalk]) < 0.4F * glm::length(boxes[stalk].size());
+    return is_slender && areas[stalk] < 0.2F * areas[blade] &&
+           glm::length(gap) <= 0.05F * glm::length(boxes[blade].size());
+  };
+  const std::vector<uint64_t> kinds = kinds_of(mesh, pieces);
+  std::unordered_map<uint64_t, uint32_t> population;
+  for (const uint64_t kind : kinds) ++population[kind];
+  std::map<std::pair<uint64_t, uint64_t>, uint32_t> pairs;
+  for (size_t piece = 0; piece + 1 < pieces.size(); ++piece) {
+    if (population[kinds[piece]] > 1 && pairs_with_next(piece)) ++pairs[{kinds[piece], kinds[piece + 1]}];
+  }
+  DisjointSets sets(pieces.size());
+  for (uint32_t piece = 0; piece + 1 < pieces.size(); ++piece) {
+    const auto found = pairs.find({kinds[piece], kinds[piece + 1]});
+    if (found != pairs.end() && found->second == population[kinds[piece]] &&
+        found->second == population[kinds[piece + 1]])
+      sets.join(piece, piece + 1);
+  }
+  return sets.labels();
+}
+
 }  // namespace
+
+Groups groups_of(const Labels& labels) {
+  return group_by(labels.of.size(), labels.count, [&](uint32_t i) { return labels.of[i]; });
+}
 
 uint64_t uv_key(glm::vec2 uv) {
   const auto steps = [](float value) {
@@ -129,6 +177,16 @@ Groups find_pieces(const Mesh& mesh) {
   const Labels patches = join_by_edges(points, corners_at);
   const Labels pieces = join_by_habit(mesh, patches, corners_at);
   return group_by(mesh.triangles(), pieces.count, [&](uint32_t i) { return pieces.of[patches.of[i]]; });
+}
+
+Groups find_leaves(const Mesh& mesh, size_t triangles_a_leaf) {
+  const Groups pieces = find_pieces(mesh);
+  bool in_runs = triangles_a_leaf > 0 && mesh.triangles() % triangles_a_leaf == 0;
+  for (size_t piece = 0; in_runs && piece < pieces.size(); ++piece)
+    in_runs = pieces[piece].front() / triangles_a_leaf == pieces[piece].back() / triangles_a_leaf;
+  if (!in_runs) return merged(pieces, join_stalks(mesh, pieces));
+  return group_by(mesh.triangles(), mesh.triangles() / triangles_a_leaf,
+                  [&](uint32_t i) { return i / triangles_a_leaf; });
 }
 
 }  // namespace forestlod

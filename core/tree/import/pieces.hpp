@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/disjoint_sets.hpp"
 #include "core/tree/prototype.hpp"
 
 namespace forestlod {
@@ -18,10 +19,16 @@ struct Groups {
   }
 };
 
+Groups groups_of(const Labels& labels);
+
 /// The triangles of each connected piece, in the mesh's order. Triangles hold together by their edges. Pieces that
 /// touch at a point are one only where they do so as a rule, like the parts of a conifer's spray, and not by chance,
 /// like two leaves on one bud. A piece that is given twice in one place stays two.
 Groups find_pieces(const Mesh& mesh);
+
+/// The pieces of a mesh that holds only leaves, each with its stalk. If the file says how many triangles each leaf has,
+/// and no piece belies that, those runs are the leaves.
+Groups find_leaves(const Mesh& mesh, size_t triangles_a_leaf = 0);
 
 /// A hash for each piece, equal for those that have the same texture coordinates in any order.
 std::vector<uint64_t> kinds_of(const Mesh& mesh, const Groups& pieces);

@@ -16,7 +16,6 @@
 #include "core/image/mipmaps.hpp"
 #include "core/image/sampling.hpp"
 #include "core/tree/import/file_checks.hpp"
-#include "core/tree/import/tissue.hpp"
 
 namespace forestlod {
 namespace {
@@ -123,14 +122,14 @@ void move_cutoff(Image8& image, float cutoff) {
   for (Rgba8& texel : image.pixels) texel.a = codes[texel.a];
 }
 
-AlphaUse alpha_use(const aiMaterial& material, const fs::path& model_file) {
+AlphaUse alpha_use(const aiMaterial& material, std::optional<Tissue> tissue, const fs::path& model_file) {
   if (is_gltf(model_file)) {
     const aiString mode = property(material, AI_MATKEY_GLTF_ALPHAMODE, aiString("OPAQUE"));
     return mode == aiString("OPAQUE") ? AlphaUse::ignored : AlphaUse::declared;
   }
   if (material.GetTextureCount(aiTextureType_OPACITY) > 0) return AlphaUse::declared;
   // Game engines keep gloss in the alpha of bark.
-  return tissue_named(material.GetName().C_Str()) == Tissue::wood ? AlphaUse::ignored : AlphaUse::undeclared;
+  return tissue == Tissue::wood ? AlphaUse::ignored : AlphaUse::undeclared;
 }
 
 void note_what_is_left_out(const aiMaterial& material, Notes& notes) {
@@ -179,15 +178,15 @@ UvMapping read_uv_mapping(const aiMaterial& material, const fs::path& model_file
   return mapping;
 }
 
-SourceMaterial read_material(const aiMaterial& material, const aiScene& scene, const fs::path& model_file,
-                             Notes& notes) {
+SourceMaterial read_material(const aiMaterial& material, std::optional<Tissue> tissue, const aiScene& scene,
+                             const fs::path& model_file, Notes& notes) {
   const std::string colour_name = texture_name(material, colour_slot(material));
   const std::string opacity_name = texture_name(material, aiTextureType_OPACITY);
   const int wrap = property(material, AI_MATKEY_MAPPINGMODE_U(colour_slot(material), 0), 0);
   SourceMaterial source{.name = material.GetName().C_Str(),
                         .wrap = wrap == aiTextureMapMode_Clamp ? Wrap::clamp : Wrap::repeat,
                         .names_texture = !colour_name.empty() || !opacity_name.empty(),
-                        .alpha = alpha_use(material, model_file)};
+                        .alpha = alpha_use(material, tissue, model_file)};
   const auto load = [&](const std::string& name, bool holds_opacity) -> std::optional<Image8> {
     if (name.empty()) return std::nullopt;
     std::optional<Image8> image = load_texture(name, scene, model_file);

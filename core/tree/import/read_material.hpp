@@ -17,7 +17,7 @@ struct UvMapping {
 UvMapping read_uv_mapping(const aiMaterial& material, const std::filesystem::path& model_file);
 
 /// Loads its textures too. One that is missing gets a note; one that is damaged throws InputError.
-SourceMaterial read_material(const aiMaterial& material, const aiScene& scene, const std::filesystem::path& model_file,
-                             Notes& notes);
+SourceMaterial read_material(const aiMaterial& material, std::optional<Tissue> tissue, const aiScene& scene,
+                             const std::filesystem::path& model_file, Notes& notes);
 
 }  // namespace forestlod

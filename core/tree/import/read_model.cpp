@@ -7,9 +7,11 @@
 #include <assimp/Importer.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <mutex>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "core/image/colour.hpp"
+#include "core/tree/export_gltf.hpp"
 #include "core/tree/import/file_checks.hpp"
 #include "core/tree/import/model.hpp"
 #include "core/tree/import/read_material.hpp"
@@ -96,17 +98,49 @@ struct Part {
   const aiMesh* mesh;
   glm::mat4 model_from_mesh;
   std::optional<Tissue> tissue;
+  size_t triangles_a_leaf;
 };
 
-std::optional<Tissue> tissue_by_names(const aiScene& scene, const aiNode& node, const aiMesh& mesh) {
-  if (const auto tissue = tissue_named(scene.mMaterials[mesh.mMaterialIndex]->GetName().C_Str())) return tissue;
+using Tissues = std::vector<std::optional<Tissue>>;
+
+/// For each material: what `options` say, or else its name.
+Tissues material_tissues(const aiScene& scene, const ImportOptions& options, const std::filesystem::path& file) {
+  std::vector<std::string> names;
+  Tissues tissues;
+  for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials))
+    tissues.push_back(tissue_named(names.emplace_back(material->GetName().C_Str())));
+  std::set<std::string_view> used;
+  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) used.insert(names[mesh->mMaterialIndex]);
+  const auto overrule = [&](std::span<const std::string> listed, std::string_view key, Tissue tissue) {
+    for (const std::string& name : listed) {
+      if (!used.contains(name))
+        fail(file, fmt::format("{}: {}", key, unknown_name("material", name, std::vector(used.begin(), used.end()))));
+      for (size_t i = 0; i < names.size(); ++i) tissues[i] = names[i] == name ? tissue : tissues[i];
+    }
+  };
+  overrule(options.leaf_materials, "leaf_materials", Tissue::leaf);
+  overrule(options.wood_materials, "wood_materials", Tissue::wood);
+  return tissues;
+}
+
+/// From the node's extras, where `grow` writes it. assimp has one type for each size of whole number.
+size_t triangles_a_leaf(const aiNode& node) {
+  uint64_t wide = 0;
+  int32_t narrow = 0;
+  if (node.mMetaData == nullptr) return 0;
+  if (node.mMetaData->Get(triangles_a_leaf_key, wide)) return wide;
+  return node.mMetaData->Get(triangles_a_leaf_key, narrow) ? static_cast<size_t>(std::max(narrow, 0)) : 0;
+}
+
+std::optional<Tissue> tissue_by_names(const Tissues& of_materials, const aiNode& node, const aiMesh& mesh) {
+  if (const auto tissue = of_materials[mesh.mMaterialIndex]) return tissue;
   // An object of several materials may be the whole tree, whatever it is called.
   if (node.mNumMeshes > 1) return std::nullopt;
   if (const auto tissue = tissue_named(node.mName.C_Str())) return tissue;
   return tissue_named(mesh.mName.C_Str());
 }
 
-std::vector<Part> list_parts(const aiScene& scene) {
+std::vector<Part> list_parts(const aiScene& scene, const Tissues& of_materials) {
   std::vector<Part> parts;
   std::vector<std::pair<const aiNode*, glm::mat4>> nodes;
   if (scene.mRootNode != nullptr) nodes.emplace_back(scene.mRootNode, glm::mat4(1));
@@ -115,7 +149,7 @@ std::vector<Part> list_parts(const aiScene& scene) {
     const glm::mat4 model_from_node = nodes[i].second * glm::transpose(glm::make_mat4(node.mTransformation[0]));
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
       const aiMesh* mesh = scene.mMeshes[index];
-      parts.push_back({mesh, model_from_node, tissue_by_names(scene, node, *mesh)});
+      parts.push_back({mesh, model_from_node, tissue_by_names(of_materials, node, *mesh), triangles_a_leaf(node)});
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) nodes.emplace_back(child, model_from_node);
   }
@@ -169,11 +203,12 @@ std::optional<float> declared_unit_m(const aiScene& scene) {
 
 }  // namespace
 
-Model read_model(const std::filesystem::path& file, Notes& notes) {
+Model read_model(const std::filesystem::path& file, const ImportOptions& options, Notes& notes) {
   check_model_file(file, notes);
   Assimp::Importer importer;
   const aiScene& scene = read_triangulated(importer, file, notes);
-  const std::vector<Part> parts = list_parts(scene);
+  const Tissues tissues = material_tissues(scene, options, file);
+  const std::vector<Part> parts = list_parts(scene, tissues);
   size_t faces = 0;
   for (const Part& part : parts) faces += part.mesh->mNumFaces;
   if (faces > max_triangles) {
@@ -184,6 +219,7 @@ Model read_model(const std::filesystem::path& file, Notes& notes) {
   for (const Part& part : parts) {
     Surface& surface = surfaces[part.mesh->mMaterialIndex];
     Mesh& into = !part.tissue ? surface.undecided : *part.tissue == Tissue::leaf ? surface.leaves : surface.wood;
+    if (&into == &surface.leaves) surface.triangles_a_leaf = into.indices.empty() ? part.triangles_a_leaf : 0;
     if (!append_part(part, read_uv_mapping(*scene.mMaterials[part.mesh->mMaterialIndex], file), into)) {
       fail(file, fmt::format("mesh \"{}\": a coordinate is not a finite number", part.mesh->mName.C_Str()));
     }
@@ -195,7 +231,7 @@ Model read_model(const std::filesystem::path& file, Notes& notes) {
     const size_t before = triangles;
     for (const Mesh* mesh : surfaces[i].meshes()) triangles += mesh->triangles();
     if (triangles == before) continue;
-    surfaces[i].material = read_material(*scene.mMaterials[i], scene, file, notes);
+    surfaces[i].material = read_material(*scene.mMaterials[i], tissues[i], scene, file, notes);
     model.surfaces.push_back(std::move(surfaces[i]));
   }
   if (triangles == 0) fail(file, "the model has no triangles; export the tree as a mesh");

@@ -7,66 +7,33 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/image/mipmaps.hpp"
-#include "core/image/sampling.hpp"
+#include "core/tree/import/looks.hpp"
 #include "core/tree/import/mesh_tools.hpp"
 #include "core/tree/import/pieces.hpp"
+#include "core/tree/import/welded_leaves.hpp"
 
 namespace forestlod {
 namespace {
 
 /// Fewer flat or green pieces than this are end caps, a ground plate or a label.
-constexpr int fewest_leaves = 8;
+constexpr size_t fewest_leaves = 8;
 
-/// Means over a piece's area.
-struct Looks {
-  Box box;
-  /// Of the normal times itself.
-  glm::mat3 normal_moments{0};
-  glm::vec3 colour{0};
-  float hole_share = 0;
-};
-
-Looks look_at(const Mesh& mesh, std::span<const uint32_t> triangles, const SourceMaterial& material) {
-  static constexpr std::array<glm::vec3, 4> probes{
-      {{0.8F, 0.1F, 0.1F}, {0.1F, 0.8F, 0.1F}, {0.1F, 0.1F, 0.8F}, {0.34F, 0.33F, 0.33F}}};
-  Looks looks;
-  float total = std::numeric_limits<float>::min();
-  for (const uint32_t triangle : triangles) {
-    const glm::vec3 normal = area_normal(mesh, triangle);
-    const float area = glm::length(normal);
-    if (area == 0) continue;
-    total += area;
-    looks.normal_moments += glm::outerProduct(normal, normal / area);
-    glm::mat3x2 uvs;
-    for (size_t corner = 0; corner < 3; ++corner) {
-      looks.box.add(corner_of(mesh, triangle, corner).position);
-      uvs[static_cast<int>(corner)] = corner_of(mesh, triangle, corner).uv;
-    }
-    const glm::vec3 tint = glm::vec3(decode_unorm(corner_of(mesh, triangle, 0).colour)) * material.factor;
-    for (const glm::vec3 probe : probes) {
-      const glm::vec4 texel = sample_bilinear(material.image, material.wrap, uvs * probe, decode_srgb);
-      looks.colour += glm::vec3(texel) * tint * (area / probes.size());
-      if (texel.a < alpha_cutoff) looks.hole_share += area / probes.size();
-    }
+/// The leaves that are welded to the wood, or none if they are too few to believe.
+std::vector<std::vector<uint32_t>> welded_leaves(const Mesh& mesh, const Groups& pieces,
+                                                 std::span<const PieceLooks> looks, const SourceMaterial& material,
+                                                 float tree_size) {
+  std::vector<std::vector<uint32_t>> leaves;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const bool is_mixed = looks[i].foliage_share > 0 && pieces[i].size() > fewest_leaves;
+    if (!is_mixed || (looks[i].is_leaf_like(tree_size) && looks[i].size() < 0.25F * tree_size)) continue;
+    auto found = find_welded_leaves(mesh, pieces[i], material, tree_size);
+    // One leaf would be the piece itself, with or without its stalk.
+    if (found.size() > 1) std::ranges::move(found, std::back_inserter(leaves));
   }
-  return {looks.box, looks.normal_moments / total, looks.colour / total, looks.hole_share / total};
-}
-
-/// 1 for a plane, seen from one side or both; 1/2 for a tube; 1/3 for a ball.
-float flatness(const Looks& looks) {
-  float sum = 0;
-  for (int i = 0; i < 3; ++i) sum += glm::dot(looks.normal_moments[i], looks.normal_moments[i]);
-  return sum;
-}
-
-bool is_cut_out(const Looks& looks) { return looks.hole_share > 0.05F; }
-
-bool is_leaf_like(const Looks& looks, float tree_size) {
-  const float size = glm::length(looks.box.size()) / tree_size;
-  const bool green = looks.colour.g > 1.15F * std::max(looks.colour.r, looks.colour.b);
-  return is_cut_out(looks) || (flatness(looks) > 0.6F && size < 0.6F) || (green && size < 0.08F);
+  if (leaves.size() < fewest_leaves) leaves.clear();
+  return leaves;
 }
 
 }  // namespace
@@ -86,20 +53,36 @@ std::optional<Tissue> tissue_named(std::string_view name) {
 void sort_by_looks(Surface& surface, float tree_size, Notes& notes) {
   const Mesh mesh = std::exchange(surface.undecided, {});
   const Groups pieces = find_pieces(mesh);
+  std::vector<PieceLooks> looks(pieces.size());
+  parallel_for(pieces.size(), [&](size_t i) { looks[i] = look_at(mesh, pieces[i], surface.material); });
+  const auto welded = welded_leaves(mesh, pieces, looks, surface.material, tree_size);
+  std::vector<bool> is_cut_off(mesh.triangles());
+  for (const std::vector<uint32_t>& leaf : welded) {
+    append_triangles(mesh, leaf, surface.leaves);
+    for (const uint32_t triangle : leaf) is_cut_off[triangle] = true;
+  }
+  const auto bore_leaves = [&](size_t i) {
+    return std::ranges::any_of(pieces[i], [&](uint32_t triangle) { return is_cut_off[triangle]; });
+  };
+
   // Pieces of one kind are copies of one thing, some more bent than others, so they go by their majority.
   const std::vector<uint64_t> kinds = kinds_of(mesh, pieces);
   std::unordered_map<uint64_t, int> votes;
-  bool any_cut_out = false;
-  for (size_t i = 0; i < pieces.size(); ++i) {
-    const Looks looks = look_at(mesh, pieces[i], surface.material);
-    votes[kinds[i]] += !looks.box.empty() && is_leaf_like(looks, tree_size) ? 1 : -1;
-    any_cut_out = any_cut_out || is_cut_out(looks);
-  }
+  for (size_t i = 0; i < pieces.size(); ++i)
+    votes[kinds[i]] += looks[i].is_leaf_like(tree_size) && !bore_leaves(i) ? 1 : -1;
   const auto is_leaf = [&](uint64_t kind) { return votes[kind] > 0; };
-  const auto count = std::ranges::count_if(kinds, is_leaf);
-  const bool has_leaves = count >= (any_cut_out ? 1 : fewest_leaves);
+  const auto count = static_cast<size_t>(std::ranges::count_if(kinds, is_leaf));
+  const bool has_leaves =
+      count >= (!welded.empty() || std::ranges::any_of(looks, &PieceLooks::is_cut_out) ? 1 : fewest_leaves);
   for (size_t i = 0; i < pieces.size(); ++i) {
-    append_triangles(mesh, pieces[i], has_leaves && is_leaf(kinds[i]) ? surface.leaves : surface.wood);
+    for (const uint32_t triangle : pieces[i]) {
+      if (!is_cut_off[triangle])
+        append_triangles(mesh, {&triangle, 1}, has_leaves && is_leaf(kinds[i]) ? surface.leaves : surface.wood);
+    }
+  }
+  if (!welded.empty()) {
+    notes.push_back(fmt::format("material \"{}\": {} leaves are cut from its wood by texture and colour",
+                                surface.material.name, welded.size()));
   }
   if (has_leaves) {
     notes.push_back(fmt::format("material \"{}\": {} of its {} pieces are taken for leaves by shape and texture",

@@ -47,8 +47,17 @@ bool rebuilds(const Mesh& shape, const Specimen& owner, const CurlVariant& varia
   return true;
 }
 
+/// Bends about a distant axis would pass off a stretch as a curl, and magnify the rounding of the leaf's rotation.
+bool holds_its_midrib(const Mesh& shape) {
+  Box box;
+  for (const Vertex& vertex : shape.vertices) box.add(vertex.position);
+  const glm::vec3 gap = glm::max(box.low, -box.high);
+  return glm::all(glm::lessThan(gap, {0.05F, 0.25F, 0.05F})) && glm::length(box.size()) < 1.8F;
+}
+
 /// The mean of the leaves' normals at a corner. It is shorter where they disagree.
-glm::dvec3 mean_normal(std::span<const Specimen* const> leaves, std::span<const Pose> poses, size_t corner, glm::dvec3 on_shape) {
+glm::dvec3 mean_normal(std::span<const Specimen* const> leaves, std::span<const Pose> poses, size_t corner,
+                       glm::dvec3 on_shape) {
   glm::dvec3 sum(0);
   for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
     const glm::dvec3 normal = poses[leaf].unbent_normal(leaves[leaf]->corner(corner).normal, on_shape);
@@ -80,20 +89,23 @@ Mesh common_shape(std::span<const Specimen* const> leaves, std::span<const Pose>
 }
 
 /// With no bends. A flat leaf and its mirror image differ only in the side on which their normals lie.
-Pose aligned_like(const Specimen& leaf, const Specimen& model, const Pose& model_pose, std::span<const uint32_t> probes) {
+Pose aligned_like(const Specimen& leaf, const Specimen& model, const Pose& model_pose,
+                  std::span<const uint32_t> probes) {
   Points shape = model.points(probes);
   for (glm::dvec3& point : shape) point = consensus({&model_pose, 1}, {&point, 1}).mean;
   const Pose turned = align(leaf.points(probes), shape, false);
   double facing = 0;
   for (const uint32_t probe : probes) {
-    facing += glm::dot(turned.axes * glm::dvec3(leaf.corner(probe).normal), model_pose.axes * glm::dvec3(model.corner(probe).normal));
+    facing += glm::dot(turned.axes * glm::dvec3(leaf.corner(probe).normal),
+                       model_pose.axes * glm::dvec3(model.corner(probe).normal));
   }
   return facing >= 0 ? turned : align(leaf.points(probes), shape, true);
 }
 
 }  // namespace
 
-Family::Family(const Specimen& founder) : founders_{&founder}, probes_(founder.spread_corners()), shape_(*founder.mesh) {}
+Family::Family(const Specimen& founder)
+    : founders_{&founder}, probes_(founder.spread_corners()), shape_(*founder.mesh) {}
 
 bool Family::flatten() {
   const std::vector<Pose> starts = founders_.front()->likely_poses();
@@ -130,13 +142,15 @@ Pose Family::pose_of(const Specimen& leaf) const {
       continue;
     }
     // The shape is a leaf in its own space, where bends would mean nothing.
-    for (size_t probe = 0; probe < points.size(); ++probe) residual += glm::distance(pose.unbent(points[probe], 0), shape[probe]);
+    for (size_t probe = 0; probe < points.size(); ++probe)
+      residual += glm::distance(pose.unbent(points[probe], 0), shape[probe]);
   }
   return hands[hands[1].second < hands[0].second ? 1 : 0].first;
 }
 
 bool Family::accepts(const Mesh& shape, const CurlVariant& variant, const Specimen& leaf) const {
-  const bool by_chance = probes_.size() < few_points && curl_bulge(shape, variant.angles) * std::abs(variant.scale) > most_bulge * leaf.length;
+  const bool by_chance = probes_.size() < few_points &&
+                         curl_bulge(shape, variant.angles) * std::abs(variant.scale) > most_bulge * leaf.length;
   return !by_chance && rebuilds(shape, *founders_.front(), variant, leaf);
 }
 
@@ -152,7 +166,8 @@ std::vector<Family::Poses> Family::starts_with(const Specimen& leaf) const {
   const Specimen& first = *founders_.front();
   for (const Pose& guess : first.likely_poses()) {
     Poses& poses = starts.emplace_back(1, guess);
-    for (const Specimen* other : std::span(founders_).subspan(1)) poses.push_back(aligned_like(*other, first, guess, probes_));
+    for (const Specimen* other : std::span(founders_).subspan(1))
+      poses.push_back(aligned_like(*other, first, guess, probes_));
     poses.push_back(aligned_like(leaf, first, guess, probes_));
   }
   return starts;
@@ -164,7 +179,9 @@ bool Family::take_in(const Specimen& leaf) {
   leaves.push_back(&leaf);
   std::vector<Points> points;
   for (const Specimen* one : leaves) points.push_back(one->points(probes_));
-  const auto fits = [&](Poses& poses, Relief relief) { return fit_together(points, relief, poses) < position_tolerance; };
+  const auto fits = [&](Poses& poses, Relief relief) {
+    return fit_together(points, relief, poses) < position_tolerance;
+  };
 
   std::vector<Poses> starts = starts_with(leaf);
   for (Poses& start : starts) {
@@ -175,7 +192,7 @@ bool Family::take_in(const Specimen& leaf) {
     if (residual < 0.03) start = poses;
   }
   // A shape that could be flat is not given up for one that hides a poor fit in its relief.
-  if (relief_ == Relief::flat && founders_.size() > 1) return false;
+  if (relief_ == Relief::flat || probes_.size() < few_points) return false;
   return std::ranges::any_of(starts, [&](Poses& start) {
     Poses poses = start;
     if (!fits(poses, Relief::low)) return false;
@@ -185,6 +202,7 @@ bool Family::take_in(const Specimen& leaf) {
 
 bool Family::adopt(const Leaves& leaves, const Poses& poses, Relief relief) {
   Mesh shape = common_shape(leaves, poses, relief);
+  if (!holds_its_midrib(shape)) return false;
   std::vector<CurlVariant> variants;
   for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
     if (!accepts(shape, variants.emplace_back(variant_of(*leaves[leaf], poses[leaf])), *leaves[leaf])) return false;

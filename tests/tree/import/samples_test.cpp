@@ -1,14 +1,18 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/base/files.hpp"
+#include "core/tree/curl.hpp"
 #include "core/tree/import/import.hpp"
 #include "core/tree/import/mesh_tools.hpp"
 #include "core/tree/import/pieces.hpp"
 #include "core/tree/import/placement.hpp"
 #include "core/tree/import/tissue.hpp"
+#include "techniques/broadleaf/leaf_references.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/rig.hpp"
 
 namespace forestlod {
 namespace {
@@ -41,39 +45,72 @@ TEST_P(ImportSample, HasItsPublishedCounts) {
   }
 }
 
-void expect_rebuilt(const Mesh& source, const Mesh& rebuilt) {
-  ASSERT_EQ(rebuilt.triangles(), source.triangles());
-  float size = 0;
+/// The corners of a leaf's triangles, as a shader would make them from its 16 bytes.
+std::vector<Vertex> unpacked_corners(const broadleaf::LeafReferences& references, size_t leaf) {
+  const broadleaf::PlacedLeaf placed = references.unpack(leaf);
+  const broadleaf::BaseLeaf& base = references.bases[references.style(leaf).base];
+  const broadleaf::LeafChunks& all = references.chunks;
+  std::vector<Vertex> corners;
+  for (const broadleaf::Chunk& chunk : std::span(all.chunks).subspan(base.first_chunk, base.chunk_count)) {
+    for (const uint32_t word : std::span(all.triangles).subspan(chunk.first_triangle, chunk.vertices_triangles >> 16)) {
+      for (const int shift : {0, 8, 16}) {
+        const broadleaf::ChunkVertex& vertex = all.vertices[chunk.first_vertex + (word >> shift & 255)];
+        corners.push_back({.position = on_tree(placed, glsl::curled(vertex.position, placed.angles)), .uv = vertex.uv});
+      }
+    }
+  }
+  return corners;
+}
+
+/// The farthest that a corner of `source` lies from the nearest rebuilt one with its texture coordinate, over the
+/// leaf's length.
+float error_of(std::span<const Vertex> source, std::span<const Vertex> rebuilt) {
+  float length = 0;
   float worst = 0;
-  for (const Vertex& corner : source.vertices) {
+  for (const Vertex& corner : source) {
+    for (const Vertex& other : source) length = std::max(length, glm::distance(other.position, corner.position));
     float nearest = std::numeric_limits<float>::max();
-    for (const Vertex& vertex : rebuilt.vertices) {
-      size = std::max(size, glm::distance(vertex.position, corner.position));
-      if (glm::distance(vertex.uv, corner.uv) > 1e-4F) continue;
-      nearest = std::min(nearest, glm::distance(vertex.position, corner.position));
+    for (const Vertex& vertex : rebuilt) {
+      if (glm::distance(vertex.uv, corner.uv) < 1e-4F)
+        nearest = std::min(nearest, glm::distance(vertex.position, corner.position));
     }
     worst = std::max(worst, nearest);
   }
-  ASSERT_LT(worst, size / 100);
+  return worst / length;
 }
 
-TEST_P(ImportSample, HasEachLeafRebuiltWithinOnePerCent) {
-  const Prototype tree = import_tree(file(), {}).prototype;
+TEST_P(ImportSample, HasEachLeafOfTheFileRebuiltFromSixteenBytesWithinOnePerCent) {
+  const Prototype tree = scene_of_model(file()).stands.at(0).prototype;
+  std::vector<uint32_t> order(tree.leaves.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::vector<Mesh> base_meshes;
+  const broadleaf::LeafReferences references =
+      order.empty() ? broadleaf::LeafReferences() : broadleaf::make_references(tree, order, base_meshes);
+
   Notes notes;
-  Model model = read_model(file(), notes);
+  Model model = read_model(file(), {}, notes);
   const float size = glm::length(bounds_of(model).size());
   for (Surface& surface : model.surfaces) sort_by_looks(surface, size, notes);
   place_in_tree_space(model, std::nullopt, "", notes);
   size_t leaf = 0;
+  size_t triangles = count_triangles(tree.wood);
+  float worst = 0;
   for (const Surface& surface : model.surfaces) {
-    const Groups pieces = find_pieces(surface.leaves);
+    const Groups pieces = find_leaves(surface.leaves);
     for (size_t i = 0; i < pieces.size(); ++i) {
       Mesh source;
       append_triangles(surface.leaves, pieces[i], source);
-      ASSERT_NO_FATAL_FAILURE(expect_rebuilt(source, expand_leaves(tree, {&tree.leaves.at(leaf++), 1}).at(0)));
+      ASSERT_LT(leaf, references.leaves.size());
+      const std::vector<Vertex> rebuilt = unpacked_corners(references, leaf++);
+      ASSERT_EQ(rebuilt.size(), source.vertices.size());
+      triangles += rebuilt.size() / 3;
+      worst = std::max(worst, error_of(source.vertices, rebuilt));
     }
   }
-  EXPECT_EQ(leaf, tree.leaves.size());
+  RecordProperty("worst_per_cent", std::to_string(100 * worst));
+  EXPECT_LT(worst, 0.01);
+  EXPECT_EQ(leaf, references.leaves.size());
+  EXPECT_EQ(triangles, GetParam().triangles);
 }
 
 TEST_P(ImportSample, IsNotTakenInSilenceWhenCutOff) {
@@ -101,7 +138,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Sample{"kit_pine", "quaternius_megakit_pine/Pine_5.gltf", 1646, 53, 16, 8.7, true},
                     Sample{"birch_obj", "quaternius_birch/OBJ/Birch_1.obj", 2314, 46, 5, 9.48, false},
                     Sample{"birch_fbx", "quaternius_birch/FBX/Birch_1.fbx", 2314, 46, 5, 9.48, false},
-                    Sample{"oak", "gazebo_oak/meshes/oak_tree.dae", 948, 91, 8, 6.6, false},
+                    Sample{"oak", "gazebo_oak/meshes/oak_tree.dae", 948, 91, 10, 6.6, false},
                     Sample{"spruce", "pmndrs_spruce/tree-spruce-0-0.glb", 225, 0, 0, 6, false}),
     [](const auto& row) { return row.param.name; });
 
