@@ -8,6 +8,7 @@
 #include "core/experiment/statistics.hpp"
 #include "core/image/flip.hpp"
 #include "techniques/broadleaf/drawer.hpp"
+#include "tests/support/built_technique.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/gltf_validator.hpp"
 #include "tests/techniques/conformance.hpp"
@@ -235,14 +236,8 @@ TEST(SlowBroadleaf, FadesCutTheLargestPopToAThird) {
 
 TEST(BroadleafBake, WritesValidLevelsWhoseChildrenAddUp) {
   const Scene scene = aspen();
-  const Registry registry = built_in_techniques();
-  const std::unique_ptr<Technique> technique = std::ranges::find(registry, "broadleaf", &TechniqueInfo::name)->make();
-  technique->build(scene, {});
   const TempFolder folder;
-  const Json entry =
-      dynamic_cast<Exportable&>(*technique).export_stand(0, [&](const std::string& name, std::string_view bytes) {
-        folder.write(name, bytes);
-      });
+  const Json entry = export_first_stand(scene, "broadleaf", folder);
   ASSERT_GE(entry["levels"].size(), 3);
   size_t finer = scene.stands.front().prototype.leaves.size();
   for (size_t level = 1; level < entry["levels"].size(); ++level) {

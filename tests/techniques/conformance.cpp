@@ -39,7 +39,8 @@ glm::vec3 crown_colour(const Image8& picture, const Cover& cover) {
   return sum / sum.a;
 }
 
-std::vector<double> expect_coverage_holds(const Scene& scene, std::string_view technique, double band) {
+std::vector<double> expect_coverage_holds(const Scene& scene, std::string_view technique, double band,
+                                          std::string_view settings) {
   Flight flight = flight_along(PathShape::dolly, scene, {640, 360}, 16);
   const glm::vec3 middle = scene.stands.front().bounds.box.centre();
   std::erase_if(flight.measured, [&](int tick) {
@@ -47,7 +48,7 @@ std::vector<double> expect_coverage_holds(const Scene& scene, std::string_view t
     return scene.stands.front().bounds.height_m() * view.focal_px() / glm::distance(view.camera.eye, middle) < 32;
   });
   std::vector<glm::dvec2> pools(1);
-  for (const FrameResult& result : Rig(scene, technique).measure(flight)) {
+  for (const FrameResult& result : Rig(scene, technique, settings).measure(flight)) {
     if (pools.back().y >= 1000) pools.emplace_back();
     pools.back() += glm::dvec2(result.coverage.value_or(0), 1) * *result.reference_leaf_px;
   }

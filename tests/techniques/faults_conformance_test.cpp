@@ -1,9 +1,13 @@
 // Faults that other forest renderers have shipped, in changes of level, in culling and in their accounts.
 
 #include <glad/glad.h>
+#include <vma/vk_mem_alloc.h>
 
 #include "core/experiment/image_measures.hpp"
 #include "core/image/flip.hpp"
+#include "core/vk/drawer.hpp"
+#include "core/vk/harness.hpp"
+#include "tests/support/built_technique.hpp"
 #include "tests/techniques/conformance.hpp"
 
 namespace forestlod {
@@ -121,8 +125,6 @@ TEST_P(SlowConformance, AnOrbitOverTheZenithHasNoSpikeOfError) {
 }
 
 TEST_P(SlowConformance, ATurnedTreeIsLitLikeItsMeshFromAfar) {
-  // Its far cloud of this wall is up to 22% too light or too dark.
-  if (GetParam() == "billboard_clouds") GTEST_SKIP() << "a known fault";
   // A wall of leaves, whose two sides, and so whose yaws, differ greatly under a low sun.
   std::vector<glm::vec3> centres;
   for (int row = 0; row < 25; ++row) {
@@ -211,25 +213,62 @@ size_t bytes_that_gl_holds() {
   return bytes;
 }
 
-TEST_P(SlowConformance, TheLedgerEqualsWhatOpenGlHolds) {
-  if (info().make()->api() != Api::gl) GTEST_SKIP() << "only OpenGL can list its objects";
-  const Scene scene = aspen();
-  const View view{camera_for_height(scene, 50, {64, 64}), {64, 64}};
-  const auto bytes_after_a_frame = [&](Renderer& renderer) {
+/// Two, so that both depth pyramids are made.
+Renderer& after_two_frames(Renderer& renderer, const Scene& scene) {
+  View view{camera_for_height(scene, 200, {320, 240}), {320, 240}};
+  for (const bool cut : {true, false}) {
+    view.cut = cut;
     renderer.update(view);
     renderer.draw(view, Capture::none);
+  }
+  return renderer;
+}
+
+void expect_ledger_equals_what_gl_holds(const Scene& scene, const Technique& technique) {
+  OpenGpu gpu(test_gpu(), true, {});
+  const auto bytes_with = [&](Renderer& renderer) {
+    after_two_frames(renderer, scene);
     return bytes_that_gl_holds();
   };
+  const size_t harness = bytes_with(*gpu.treeless_renderer(scene, Api::gl, Features::all()));
+  const std::unique_ptr<Renderer> renderer = gpu.renderer(scene, technique, Features::all());
+  const size_t all = bytes_with(*renderer);
+  EXPECT_EQ(renderer->ledger().held().total(), all - harness);
+}
+
+void expect_ledger_equals_what_vulkan_holds(const Scene& scene, const Technique& technique) {
+  vk::Device device(static_cast<size_t>(test_gpu().vulkan.index), true, {});
+  struct Account {
+    size_t charged;
+    VmaStatistics held;
+  };
+  const auto account_of = [&](const vk::Uploadable* uploaded) {
+    const std::unique_ptr<Renderer> renderer = vk::make_renderer(device, scene, uploaded, Features::all());
+    const size_t charged = after_two_frames(*renderer, scene).ledger().held().total();
+    VmaTotalStatistics statistics{};
+    vmaCalculateStatistics(device.allocator(), &statistics);
+    return Account{charged, statistics.total.statistics};
+  };
+  const Account harness = account_of(nullptr);
+  const Account all = account_of(&dynamic_cast<const vk::Uploadable&>(technique));
+  const size_t held = all.held.allocationBytes - harness.held.allocationBytes;
+  // A driver rounds each allocation up, and pads a texture's small mips. A GPU does so in far larger steps.
+  const size_t step = device.info().software ? 64 : 128 * 1024;
+  const size_t padding = step * (all.held.allocationCount - harness.held.allocationCount) + held / 100;
+  EXPECT_LE(all.charged, held);
+  EXPECT_GE(all.charged + padding, held);
+}
+
+TEST_P(SlowConformance, TheLedgerEqualsWhatTheDriverHolds) {
+  const Scene scene = aspen();
   for (const std::string& settings : back_ends()) {
-    const std::unique_ptr<Technique> technique = info().make();
-    read_params(JsonNode::parse(settings, "test"), technique->params());
-    if (technique->api() != Api::gl) continue;
-    technique->build(scene, {});
-    OpenGpu gpu(test_gpu(), true, {});
-    const size_t harness = bytes_after_a_frame(*gpu.treeless_renderer(scene, Api::gl, Features::all()));
-    const std::unique_ptr<Renderer> renderer = gpu.renderer(scene, *technique, Features::all());
-    const size_t all = bytes_after_a_frame(*renderer);
-    EXPECT_EQ(renderer->ledger().held().total(), all - harness) << settings;
+    SCOPED_TRACE(settings);
+    const std::unique_ptr<Technique> technique = built_technique(scene, GetParam(), settings);
+    if (technique->api() == Api::gl) {
+      expect_ledger_equals_what_gl_holds(scene, *technique);
+    } else {
+      expect_ledger_equals_what_vulkan_holds(scene, *technique);
+    }
   }
 }
 

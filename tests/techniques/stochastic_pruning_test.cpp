@@ -13,6 +13,7 @@
 #include "techniques/stochastic_pruning/pruned_crown.hpp"
 #include "tests/app/commands.hpp"
 #include "tests/support/gltf_validator.hpp"
+#include "tests/support/sample_trees.hpp"
 #include "tests/techniques/conformance.hpp"
 
 namespace forestlod::stochastic_pruning {
@@ -287,10 +288,10 @@ TEST(SlowStochasticPruning, GivingUpMoreAreaHoldsTheCoverageOfNeedles) {
 
 TEST(SlowStochasticPruning, SampleTreesHoldTheirCoverage) {
   SKIP_WITHOUT_SAMPLES();
-  for (const char* file : {"scopia_ficus_tree/ficusTree.obj", "scopia_pine/pine.obj", "scopia_bush/bush.obj",
-                           "gazebo_oak/meshes/oak_tree.dae", "quaternius_megakit_pine/Pine_5.gltf"}) {
+  for (const std::string file : sample_trees) {
     SCOPED_TRACE(file);
-    const Scene scene = scene_of_model(sample_file(std::string("trees/") + file));
+    const Scene scene = scene_of_model(sample_file("trees/" + file));
+    if (scene.stands.front().prototype.leaves.empty()) continue;
     RecordProperty(file, fmt::format("{:.2f}", fmt::join(expect_coverage_holds(scene, name, 0.2), " ")));
   }
 }
