@@ -15,20 +15,24 @@ struct UniformCut {
 
 /// The source, then cuts of at most a quarter of the triangles each, and the coarsest.
 std::vector<UniformCut> uniform_cuts(const Hierarchy& hierarchy) {
-  const float widest_m = 2 * hierarchy.nodes.front().bounds.w;
-  std::vector<UniformCut> cuts;
-  size_t last = 0;
-  for (float error_m = 0; error_m < widest_m;) {
-    const float next_m = std::max(error_m * 1.25F, hierarchy.geometry.grid.w);
+  const auto triangles_within = [&](float error_m) {
     size_t triangles = 0;
     for (const uint32_t cluster : hierarchy.cut([&](const Node& node) { return node.error_m > error_m; })) {
       triangles += triangle_count_of(hierarchy.geometry.clusters[cluster]);
     }
-    if (triangles > 0 && (cuts.empty() || 4 * triangles <= last || (next_m >= widest_m && triangles < last))) {
-      cuts.push_back({error_m, hierarchy.meshes_within(error_m)});
-      last = triangles;
-    }
-    error_m = next_m;
+    return triangles;
+  };
+  std::vector<std::pair<float, size_t>> steps;
+  for (float error_m = 0; error_m < 2 * hierarchy.nodes.front().bounds.w;
+       error_m = std::max(error_m * 1.25F, hierarchy.geometry.grid.w)) {
+    const size_t triangles = triangles_within(error_m);
+    if (triangles > 0 && (steps.empty() || triangles < steps.back().second)) steps.emplace_back(error_m, triangles);
+  }
+  std::vector<UniformCut> cuts;
+  for (size_t last = 0; const auto& [error_m, triangles] : steps) {
+    if (!cuts.empty() && 4 * triangles > last && triangles != steps.back().second) continue;
+    cuts.push_back({error_m, hierarchy.meshes_within(error_m)});
+    last = triangles;
   }
   return cuts;
 }

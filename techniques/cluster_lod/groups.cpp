@@ -211,7 +211,7 @@ class Builder {
       if (!error_m) return {};
       made.error_m = *error_m;
     } else {
-      piece.indices = std::move(kept);
+      made.error_m = keep_plainly(piece, std::move(kept), locked, made.error_m);
     }
     if (piece.indices.size() > indices.size() * 85 / 100 || (piece.indices.empty() && preserve_area_)) return {};
     for (size_t index = 0; index < locked.size(); ++index) {

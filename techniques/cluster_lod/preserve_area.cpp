@@ -2,6 +2,7 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/disjoint_sets.hpp"
@@ -30,7 +31,8 @@ float area_m2(const Piece& piece, size_t triangle) { return glm::length(piece.tw
 
 std::vector<float> opaque_shares(const Soup& soup, const Piece& piece) {
   std::vector<float> shares(piece.triangles());
-  const size_t samples = 1 + 4096 / std::max<size_t>(shares.size(), 1);
+  // A small tree has one group a level, so no other evens out its noise.
+  const size_t samples = 1 + (soup.points.size() < 8192 ? 32'768 : 4096) / std::max<size_t>(shares.size(), 1);
   for (size_t triangle = 0; triangle < shares.size(); ++triangle) {
     const auto vertex = [&](size_t corner) { return piece.vertices[piece.indices[3 * triangle + corner]]; };
     const auto uv = [&](size_t corner) { return soup.mesh.vertices[vertex(corner)].uv; };
@@ -169,9 +171,9 @@ std::vector<glm::vec3> outward_directions(const Piece& piece) {
   return directions;
 }
 
-/// Gives each island its `area_m2`, or as much as a move of `most_m` can.
+/// Gives each island its `area_m2`, or as near as an outward move within `moves_range_m` can.
 void dilate(Piece& piece, const Labels& labels, Tissue tissue, std::span<const Island> islands,
-            const std::vector<bool>& locked, float most_m) {
+            const std::vector<bool>& locked, glm::vec2 moves_range_m) {
   const std::vector<glm::vec3> directions = outward_directions(piece);
   const std::vector<glm::vec3> before = piece.positions;
   // Islands that touch at a point must agree on where it goes.
@@ -190,19 +192,48 @@ void dilate(Piece& piece, const Labels& labels, Tissue tissue, std::span<const I
 
   // The root of an area is about linear in the move, so a few secants from the start find it.
   const std::vector<float> start_m2 = move_and_measure();
-  std::ranges::fill(moves_m, most_m / 8);
+  std::ranges::fill(moves_m, (moves_range_m.x + moves_range_m.y) / 8);
   for (int round = 0; round < 3; ++round) {
     const std::vector<float> now_m2 = move_and_measure();
     for (size_t island = 0; island < islands.size(); ++island) {
       const float gained = std::sqrt(now_m2[island]) - std::sqrt(start_m2[island]);
       const float lacking = std::sqrt(islands[island].area_m2) - std::sqrt(start_m2[island]);
-      moves_m[island] = gained > 0 ? std::clamp(moves_m[island] * lacking / gained, 0.0F, most_m) : 0;
+      float& move_m = moves_m[island];
+      move_m = gained * move_m > 0 ? std::clamp(move_m * lacking / gained, moves_range_m.x, moves_range_m.y) : 0;
     }
   }
   move_and_measure();
 }
 
+/// The simplifier refuses every collapse in some leaves, such as crossed two-faced blades.
+bool has_stalled(const Piece& piece, std::span<const uint32_t> kept) {
+  return kept.size() > piece.indices.size() * 3 / 4;
+}
+
 }  // namespace
+
+float keep_plainly(Piece& piece, std::vector<uint32_t> kept, const std::vector<bool>& locked, float error_m) {
+  const bool stalled = has_stalled(piece, kept);
+  const size_t wanted = piece.triangles() / 2;
+  piece.indices = std::move(kept);
+  if (!stalled) return error_m;
+
+  const Labels labels = label_islands(piece);
+  std::vector<Island> islands = measure_islands(piece, labels, Tissue::leaf, locked);
+  std::vector<Island*> free;
+  for (Island& island : islands) {
+    if (island.area_m2 > 0 && !island.held) free.push_back(&island);
+  }
+  std::ranges::stable_sort(free, {}, &Island::area_m2);
+  size_t left = piece.triangles();
+  for (Island* island : free) {
+    if (left < wanted + island->triangles) continue;
+    left -= std::exchange(island->triangles, 0);
+    error_m = std::max(error_m, island->area_m2 / glm::length(island->box.size()));
+  }
+  std::erase_if(piece.indices, [&](uint32_t vertex) { return islands[labels.of[vertex]].triangles == 0; });
+  return error_m;
+}
 
 float opaque_area_m2(const Soup& soup, const Piece& piece) {
   float sum_m2 = 0;
@@ -216,9 +247,11 @@ std::optional<float> preserve_area(const Soup& soup, Piece& piece, std::span<con
   const Labels labels = label_islands(piece);
   std::vector<Island> islands = measure_islands(piece, labels, soup.tissue(), locked);
   for (size_t first = 0; first < kept.size(); first += 3) ++islands[labels.of[kept[first]]].triangles_kept;
+  const bool stalled = has_stalled(piece, kept);
   for (Island& island : islands) {
     // The simplifier takes the smallest first, which would leave a few clumps of the largest.
-    const bool next_to_go = island.triangles <= 2 && island.area_m2 < 3 * error_m * glm::length(island.box.size());
+    const bool thin = island.area_m2 < 3 * error_m * glm::length(island.box.size());
+    const bool next_to_go = stalled ? thin || soup.tissue() == Tissue::leaf : thin && island.triangles <= 2;
     island.whole = !island.held && (island.triangles_kept == 0 || next_to_go);
   }
   thin_evenly(islands, piece.vertices.front() + piece.indices.size(), soup.tissue() == Tissue::leaf);
@@ -236,16 +269,18 @@ std::optional<float> preserve_area(const Soup& soup, Piece& piece, std::span<con
 
   if (soup.tissue() == Tissue::leaf) scale_to_opaque_area(soup, piece, labels, islands, wanted_m2);
   error_m = std::max(error_m, mean_change_m(islands, areas_of_islands(piece, labels, soup.tissue()), soup.tissue()));
-  dilate(piece, labels, soup.tissue(), islands, locked, 4 * error_m);
+  dilate(piece, labels, soup.tissue(), islands, locked, {0, 4 * error_m});
   if (soup.tissue() == Tissue::wood) return error_m;
 
-  // Leaves that are pinned, or that took a far larger one's area, fall short. All then make up for them.
+  // Leaves that are pinned, or that took a far larger one's area, fall short. All then make up for them. A cut-out leaf
+  // that grows most where it is most solid overshoots, and is drawn in again.
   const auto shortfall = [&] { return wanted_m2 / std::max(opaque_area_m2(soup, piece), 1e-20F); };
   float ratio = shortfall();
-  for (int round = 0; round < 3 && ratio > 1.01F; ++round) {
+  for (int round = 0; round < 3 && (ratio > 1.01F || ratio < 0.95F); ++round) {
     const std::vector<float> areas_m2 = areas_of_islands(piece, labels, Tissue::leaf);
     for (size_t island = 0; island < islands.size(); ++island) islands[island] = {.area_m2 = areas_m2[island] * ratio};
-    dilate(piece, labels, Tissue::leaf, islands, locked, 4 * error_m);
+    dilate(piece, labels, Tissue::leaf, islands, locked,
+           ratio > 1 ? glm::vec2(0, 4 * error_m) : glm::vec2(-error_m / 4, 0));
     ratio = shortfall();
   }
   return wanted_m2 == 0 || (ratio < 1.02F && ratio > 0.92F) ? std::optional(error_m) : std::nullopt;

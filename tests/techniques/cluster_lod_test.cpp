@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
@@ -10,10 +11,11 @@
 #include "core/tree/leaf_area.hpp"
 #include "core/tree/species/species.hpp"
 #include "techniques/cluster_lod/hierarchy.hpp"
-#include "techniques/registry.hpp"
+#include "tests/support/built_technique.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/gltf_validator.hpp"
-#include "tests/support/rig.hpp"
+#include "tests/support/sample_trees.hpp"
+#include "tests/techniques/conformance.hpp"
 
 namespace forestlod::cluster_lod {
 namespace {
@@ -139,10 +141,33 @@ void expect_leaf_area_kept(const Scene& scene) {
     EXPECT_NEAR(area_of(hierarchy.meshes_within(error_m), prototype, Tissue::leaf), source_m2, 0.1 * source_m2)
         << error_m;
   }
+  // A hierarchy that stopped early would keep its area too.
+  EXPECT_LT(count_triangles(hierarchy.meshes_within(4 * height_m)), 100);
 }
 
 TEST(ClusterLod, EveryLevelKeepsTheLeavesArea) {
   expect_leaf_area_kept(scene_from_json(R"({"trees": [{"species": "aspen"}]})"));
+}
+
+TEST(ClusterLod, CutOutFrondsSimplifyToTheEnd) {
+  expect_leaf_area_kept(scene_from_json(R"({"trees": [{"species": "palm"}]})"));
+}
+
+TEST(ClusterLod, LeavesThatCannotBeCollapsedAreThinned) {
+  Random random(1);
+  std::vector<glm::vec3> centres(1500);
+  for (glm::vec3& centre : centres) centre = {random.between(-2, 2), random.between(1, 5), random.between(-2, 2)};
+  Prototype prototype = square_leaves(centres, 0.1F);
+  // Four two-faced blades about a thin stem, which no collapse leaves unfolded.
+  Mesh& leaf = prototype.base_leaves.front() = {};
+  for (uint32_t side = 0; side < 8; ++side) {
+    const float angle = static_cast<float>(side) * pi / 4;
+    const glm::vec3 out = glm::vec3(std::cos(angle), 0, std::sin(angle)) * (side % 2 == 0 ? 0.03F : 1);
+    for (const float y : {-1.0F, 1.0F}) leaf.vertices.push_back({out + glm::vec3(0, y, 0)});
+    for (const uint32_t corner : {0U, 2U, 3U, 0U, 3U, 1U}) leaf.indices.push_back((2 * side + corner) % 16);
+  }
+  expect_leaf_area_kept(scene_of_one(prototype));
+  EXPECT_LT(count_triangles(hierarchy_of(prototype, false).meshes_within(20)), 100);
 }
 
 TEST(ClusterLod, TheDeviceDrawsTheCutThatTheHostFinds) {
@@ -195,33 +220,40 @@ TEST_P(SlowClusterLodArea, IsKeptAtEveryLevelInBothGrades) {
   }
 }
 
+TEST_P(SlowClusterLodArea, GivesThisCoverageAlongADolly) {
+  for (const char* grade : {"game", "film"}) {
+    SCOPED_TRACE(grade);
+    // Equal area covers too much once it is spread out. The doc page has the figures.
+    const auto [least, most] = std::ranges::minmax(
+        expect_coverage_holds(scene_from_json(Json{{"trees", {{{"species", GetParam()}, {"grade", grade}}}}}.dump()),
+                              "cluster_lod", 0.25, R"({"raster": "vertex"})"));
+    EXPECT_GT(least, 0.85);
+    RecordProperty(grade, fmt::format("{:.2f} to {:.2f}", least, most));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Presets, SlowClusterLodArea, testing::ValuesIn(preset_names()),
                          [](const auto& test) { return std::string(test.param); });
 
 TEST(SlowClusterLod, SampleTreesKeepTheirLeavesArea) {
   SKIP_WITHOUT_SAMPLES();
-  for (const char* file :
-       {"scopia_ficus_tree/ficusTree.obj", "scopia_pine/pine.obj", "scopia_bush/bush.obj",
-        "gazebo_oak/meshes/oak_tree.dae", "quaternius_birch/OBJ/Birch_1.obj", "quaternius_megakit_pine/Pine_5.gltf",
-        "sketchfab_tree_lowpoly/scene.gltf", "pmndrs_spruce/tree-spruce-0-0.glb"}) {
+  for (const std::string file : sample_trees) {
     SCOPED_TRACE(file);
-    expect_leaf_area_kept(scene_of_model(sample_file(std::string("trees/") + file)));
+    expect_leaf_area_kept(scene_of_model(sample_file("trees/" + file)));
   }
 }
 
 TEST(ClusterLod, ItsExportedLevelsAreValidAndGrowCoarser) {
   const Scene scene = scene_from_json(R"({"trees": [{"species": "aspen"}]})");
-  const Registry registry = built_in_techniques();
-  const std::unique_ptr<Technique> technique = std::ranges::find(registry, "cluster_lod", &TechniqueInfo::name)->make();
-  technique->build(scene, {});
   const TempFolder folder;
-  const Json levels =
-      dynamic_cast<Exportable&>(*technique).export_stand(0, [&](const std::string& name, std::string_view bytes) {
-        folder.write(name, bytes);
-      })["levels"];
+  const Json levels = export_first_stand(scene, "cluster_lod", folder)["levels"];
   ASSERT_GE(levels.size(), 4);
   EXPECT_EQ(levels.front()["triangles"], scene.triangle_count());
   EXPECT_LT(levels.back()["triangles"], 100);
+  // The coarsest is given the least error at which a run draws it.
+  const float coarsest_m = levels.back()["error_m"];
+  EXPECT_GT(count_triangles(hierarchy_of(scene.stands.front().prototype).meshes_within(coarsest_m / 1.3F)),
+            levels.back()["triangles"]);
   for (size_t level = 1; level < levels.size(); ++level) {
     EXPECT_LT(levels[level]["ends_px_per_m"], levels[level - 1]["ends_px_per_m"]);
     const std::filesystem::path file = folder.path() / levels[level]["file"].get<std::string>();
