@@ -119,8 +119,12 @@ std::vector<Slab> fit_slabs(const TreeParts& parts, std::span<const LeafShape> s
   leaves.tolerance_m -= parts.bulge_m;
   Soup flat({}, parts.leaves, shapes);
   if (fit.spread_leaves) spread_normals(flat.faces, leaves.tolerance_m);
+  const Soup bent(parts.bent_leaves, {}, {});
+  // Later faces join any near plane at any tilt, so the greater part must choose the planes.
+  const bool mostly_bent = area_of(bent.faces) > area_of(flat.faces);
+  if (mostly_bent) add_to_slabs(bent, fit.bent_leaves, 0, slabs);
   add_to_slabs(flat, leaves, 0, slabs);
-  add_to_slabs(Soup(parts.bent_leaves, {}, {}), fit.bent_leaves, 0, slabs);
+  if (!mostly_bent) add_to_slabs(bent, fit.bent_leaves, 0, slabs);
   const size_t first = fit.wood == Wood::mixed ? 0 : slabs.size();
   if (fit.wood == Wood::planes) {
     for (const Mesh& limbs : parts.limbs) {

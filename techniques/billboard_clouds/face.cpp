@@ -1,5 +1,7 @@
 #include "techniques/billboard_clouds/face.hpp"
 
+#include <numeric>
+
 namespace forestlod::billboard_clouds {
 
 Face face_of(glm::vec3 a, glm::vec3 b, glm::vec3 c) {
@@ -20,6 +22,10 @@ Face face_of(const Leaf& leaf, const LeafShape& shape) {
   return {{quad.point({-1, -1}), quad.point({1, -1}), quad.point({1, 1}), quad.point({-1, 1})},
           leaf.rotation * shape.quad.normal(),
           shape.area * leaf.scale * leaf.scale};
+}
+
+double area_of(std::span<const Face> faces) {
+  return std::transform_reduce(faces.begin(), faces.end(), 0.0, std::plus{}, [](const Face& f) { return f.area_m2; });
 }
 
 void spread_normals(std::span<Face> faces, float tolerance_m) {

@@ -32,6 +32,8 @@ Face face_of(glm::vec3 a, glm::vec3 b, glm::vec3 c);
 /// The rectangle that stands for a leaf.
 Face face_of(const Leaf& leaf, const LeafShape& shape);
 
+double area_of(std::span<const Face> faces);
+
 /// Spreads the faces' normals away from the way that most of them face, so that every direction gets some planes.
 /// Their corners stay, and so does the normal of a face that would not stay within `tolerance_m` of a plane turned so.
 void spread_normals(std::span<Face> faces, float tolerance_m);

@@ -48,10 +48,6 @@ uint32_t cheapest_plane(std::span<const Plane> planes, const Face& face, uint32_
   return held;
 }
 
-double area_of(std::span<const Face> faces) {
-  return std::transform_reduce(faces.begin(), faces.end(), 0.0, std::plus{}, [](const Face& f) { return f.area_m2; });
-}
-
 /// `plane` moved as near the mean depth of `faces` as leaves it valid for them all.
 Plane centred(Plane plane, std::span<const Face> faces, float tolerance_m) {
   double sum = 0;

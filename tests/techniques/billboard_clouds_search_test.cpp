@@ -109,6 +109,12 @@ TEST_P(EitherSearch, GivesACubeSixPlanesHoweverItLies) {
   }));
 }
 
+TEST_P(EitherSearch, LaysASheetsPlaneOnItHoweverWideTheTolerance) {
+  std::vector<Face> faces;
+  for (int x = -10; x <= 10; ++x) add_square(faces, {x, 0, 0.3F * static_cast<float>(x)}, {0.5, 0, 0.15}, {0, 5, 0});
+  EXPECT_LT(greatest_distance(faces, fit_planes(faces, within(5))), 1e-3);
+}
+
 TEST(PlaneSearch, MoreTriesNeedFewerPlanes) {
   const std::vector<Face> faces = soup(2000, 3);
   const auto planes = [&](int tries) {

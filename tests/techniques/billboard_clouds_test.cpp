@@ -72,6 +72,15 @@ TEST(BillboardClouds, GetCheaperAsTheToleranceDoubles) {
   }
 }
 
+TEST(BillboardClouds, AFewFlatLeavesDoNotDrawAllTheBentOnesOntoTheirPlane) {
+  const Scene scene = scene_of_species("palm");
+  const Stand& stand = scene.stands.front();
+  const Planner planner(stand, {});
+  // Its fronds count as flat one by one over this range. Fewer than three planes vanish from some side.
+  for (const float share : {0.9F, 1.0F, 1.1F, 1.2F})
+    EXPECT_GE(planner.at_tolerance(share * stand.bounds.sphere.radius).slabs.size(), 3) << share;
+}
+
 TEST(BillboardClouds, MeetAndUseABudgetThatHalvesAtEachLevel) {
   const Scene scene = scene_of_species("oak");
   for (const CloudSettings& settings :
@@ -253,8 +262,7 @@ void expect_fifty_quads_cover(const Scene& scene) {
 }
 
 void expect_the_band(const Scene& scene, const std::string& key = "coverage") {
-  const double band = scene.stands.front().prototype.leaves.size() < 200 ? 0.2 : 0.15;
-  const auto [least, most] = std::ranges::minmax(expect_coverage_holds(scene, name, band));
+  const auto [least, most] = std::ranges::minmax(expect_coverage_holds(scene, name));
   testing::Test::RecordProperty(key, fmt::format("{:.2f} to {:.2f}", least, most));
 }
 
