@@ -7,8 +7,7 @@ namespace {
 void sample(std::span<const Twig> twigs, float width_m, auto keep) {
   float owed = 0.5F;
   for (const Twig& twig : twigs) {
-    // On average a tube shows a quarter of its surface, and a triangle half of its area.
-    const float own_width_m = twig.surface_m2 / std::max(glm::distance(twig.foot.position, twig.tip), 1e-6F);
+    const float own_width_m = twig.width_m();
     owed += std::min(own_width_m / width_m, 1.0F);
     if (owed < 1) continue;
     owed -= 1;

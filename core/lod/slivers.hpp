@@ -16,6 +16,10 @@ struct Twig {
   glm::vec3 tip;
   glm::vec2 tip_uv;
   float surface_m2;
+
+  /// Of the sliver that shows as much. On average a tube shows a quarter of its surface, and a triangle half of its
+  /// area.
+  float width_m() const { return surface_m2 / std::max(glm::distance(foot.position, tip), 1e-6F); }
 };
 
 /// About the least width or error that `is_enough`, which holds for all greater ones.

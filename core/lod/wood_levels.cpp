@@ -123,6 +123,8 @@ Reduced reduce_pieces(const Mesh& source, size_t max_triangles) {
       collapse_edges(limbs, max_triangles - count_slivers(twigs, width_m), std::numeric_limits<float>::max());
   append_slivers(twigs, width_m, reduced.mesh);
   reduced.error_m = std::max(reduced.error_m, width_m);
+  // A stout piece, such as a cone of a low-polygon crown, becomes a sliver far wider than the rest.
+  for (const Twig& twig : twigs) reduced.error_m = std::max(reduced.error_m, twig.width_m() / 2);
   return reduced;
 }
 

@@ -51,5 +51,26 @@ TEST(WoodLevels, AChainLosesTrianglesAsItsErrorGrows) {
   }
 }
 
+TEST(WoodLevels, StoutPiecesThatBecomeSliversCountInTheError) {
+  // Four cones, each 2 m across, as in a low-polygon conifer.
+  Mesh cones;
+  constexpr uint32_t sides = 30;
+  for (const float y : {0.0F, 1.0F, 2.0F, 3.0F}) {
+    const auto apex = static_cast<uint32_t>(cones.vertices.size());
+    cones.vertices.push_back({{0, y + 2, 0}, {0, 1, 0}});
+    for (uint32_t side = 0; side < sides; ++side) {
+      const float angle = 2 * pi * static_cast<float>(side) / sides;
+      const glm::vec3 out(std::cos(angle), 0, std::sin(angle));
+      cones.vertices.push_back({out * (1 - y / 100) + glm::vec3(0, y, 0), out});
+      cones.indices.insert(cones.indices.end(), {apex, apex + 1 + (side + 1) % sides, apex + 1 + side});
+    }
+  }
+  for (const WoodLevel& level : wood_chain({&cones, 1})) {
+    for (const Vertex& vertex : level.meshes.front().vertices) {
+      EXPECT_LE(std::hypot(vertex.position.x, vertex.position.z), 1.001F + level.error_m);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace forestlod
