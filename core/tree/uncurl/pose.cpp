@@ -35,7 +35,8 @@ auto matrix_of(const Points& points) { return Eigen::Map<const Eigen::Matrix3Xd>
 class Fit {
  public:
   /// `known` may be null.
-  Fit(std::span<const Points> leaves, const Points* known, glm::dvec3 follows) : leaves_(leaves), known_(known), follows_(follows) {}
+  Fit(std::span<const Points> leaves, const Points* known, glm::dvec3 follows)
+      : leaves_(leaves), known_(known), follows_(follows) {}
 
   double refine(std::vector<Pose>& poses) const {
     State now = state_of(poses);
@@ -65,8 +66,8 @@ class Fit {
     Points of_each(leaves_.size());
     for (size_t point = 0; point < leaves_[0].size(); ++point) {
       for (size_t leaf = 0; leaf < leaves_.size(); ++leaf) of_each[leaf] = leaves_[leaf][point];
-      const Consensus agreed =
-          known_ != nullptr ? Consensus{(*known_)[point], glm::sign((*known_)[point].x)} : consensus(state.poses, of_each);
+      const Consensus agreed = known_ != nullptr ? Consensus{(*known_)[point], glm::sign((*known_)[point].x)}
+                                                 : consensus(state.poses, of_each);
       const glm::dvec3 goal = known_ != nullptr ? agreed.mean : agreed.mean * follows_;
       state.sides.push_back(agreed.side);
       for (size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
@@ -104,8 +105,8 @@ class Fit {
   void descend(State& state, double& damping) const {
     const Eigen::MatrixXd slopes = slopes_at(state);
     const Eigen::Index leaves = state.unbent.cols();
-    const Eigen::VectorXd shares =
-        Eigen::Vector3d(follows_.x, follows_.y, follows_.z).replicate(slopes.rows() / 3, 1) / static_cast<double>(leaves);
+    const Eigen::VectorXd shares = Eigen::Vector3d(follows_.x, follows_.y, follows_.z).replicate(slopes.rows() / 3, 1) /
+                                   static_cast<double>(leaves);
     const Eigen::MatrixXd followed = shares.asDiagonal() * slopes;
     Eigen::MatrixXd curvature = -slopes.transpose() * followed;
     Eigen::VectorXd gradient(slopes.cols());
@@ -124,7 +125,8 @@ class Fit {
       damped.diagonal().array() += damping;
       const Eigen::VectorXd step = damped.llt().solve(-gradient);
       std::vector<Pose> poses = state.poses;
-      for (const double* own = step.data(); Pose& pose : poses) pose = stepped(pose, std::exchange(own, own + freedoms));
+      for (const double* own = step.data(); Pose& pose : poses)
+        pose = stepped(pose, std::exchange(own, own + freedoms));
       if (State next = state_of(std::move(poses)); next.cost < state.cost) {
         state = std::move(next);
         damping = std::max(damping / 6, 1e-9);
@@ -158,7 +160,8 @@ glm::dvec3 Pose::unbent_normal(glm::dvec3 normal, glm::dvec3 on_shape) const {
   const double along = std::max(on_shape.y, 0.0);
   const glm::dvec2 side = turned({bent.y, bent.z}, -angles.y * along);
   const glm::dvec2 across = turned({bent.x, side.y}, -glm::sign(on_shape.x) * angles.x - angles.z * along);
-  return normalize_or(glm::dvec3(across.x, side.x + (along > 0 ? across.y * angles.z * on_shape.x : 0), across.y), {0, 0, 1});
+  return normalize_or(glm::dvec3(across.x, side.x + (along > 0 ? across.y * angles.z * on_shape.x : 0), across.y),
+                      {0, 0, 1});
 }
 
 Consensus consensus(std::span<const Pose> poses, std::span<const glm::dvec3> points) {

@@ -80,7 +80,9 @@ std::vector<Pose> Specimen::likely_poses() const {
     for (const double way : {1.0, -1.0}) {
       const glm::dvec3 y = way * glm::normalize(along);
       const glm::dvec3 z = glm::normalize(face);
-      const auto is_known = [&](const Pose& pose) { return (pose.axes * y).y > 0.97 && std::abs((pose.axes * z).z) > 0.9; };
+      const auto is_known = [&](const Pose& pose) {
+        return (pose.axes * y).y > 0.97 && std::abs((pose.axes * z).z) > 0.9;
+      };
       if (std::ranges::any_of(poses, is_known)) continue;
       double foot = 0;
       for (size_t number = 0; number < corners.size(); ++number) foot = std::min(foot, glm::dot(point(number), y));
