@@ -197,8 +197,16 @@ Course walk(const Layout& layout, const Scene& scene) {
   return [=](float along) {
     const float z = glm::mix(from_z, to_z, along);
     const float ahead_m = layout.crowns_over({x, z - 1.5F * size_m}).y - layout.tallest_m / 2;
-    return Camera{{x, layout.terrain.height_at({x, z}) + eye_height_m, z},
+    Camera camera{{x, layout.terrain.height_at({x, z}) + eye_height_m, z},
                   {x, ahead_m + 0.4F * size_m, z - 1.5F * size_m}};
+    // A walker looks over a bank, not at it.
+    constexpr int steps = 48;
+    for (int step = 1; step <= steps; ++step) {
+      const float share = static_cast<float>(step) / steps;
+      const float ground_m = layout.terrain.height_at({x, glm::mix(z, camera.target.z, share)});
+      camera.target.y = std::max(camera.target.y, camera.eye.y + (ground_m - camera.eye.y) / share);
+    }
+    return camera;
   };
 }
 
