@@ -49,14 +49,6 @@ Packing pack(std::span<const glm::ivec2> sizes, bool aligned) {
   return packing;
 }
 
-Image<BakedTexel> halve(const Image<BakedTexel>& fine) {
-  Image<BakedTexel> coarse(fine.width / 2, fine.height / 2);
-  for (int y = 0; y < fine.height; ++y) {
-    for (int x = 0; x < fine.width; ++x) coarse.at(x / 2, y / 2).add(fine.at(x, y), 0.25F);
-  }
-  return coarse;
-}
-
 /// The cell's mips, no longer weighted by opacity. An empty texel takes the next mip's values, which the filter blends
 /// in.
 std::vector<Image<BakedTexel>> filterable_mips(Image<BakedTexel> finest) {
@@ -114,6 +106,14 @@ void store(Atlas& atlas, size_t level, glm::ivec2 corner, const Image<BakedTexel
 }
 
 }  // namespace
+
+Image<BakedTexel> halve(const Image<BakedTexel>& fine) {
+  Image<BakedTexel> coarse(fine.width / 2, fine.height / 2);
+  for (int y = 0; y < fine.height; ++y) {
+    for (int x = 0; x < fine.width; ++x) coarse.at(x / 2, y / 2).add(fine.at(x, y), 0.25F);
+  }
+  return coarse;
+}
 
 std::vector<std::string> layer_defines(const Atlas& atlas) {
   std::vector<std::string> defines;

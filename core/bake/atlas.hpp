@@ -33,6 +33,9 @@ struct Atlas {
 /// LEAVES_LEFT and BARE_WOOD, for those of the two textures that it has.
 std::vector<std::string> layer_defines(const Atlas& atlas);
 
+/// The next mip of a cell.
+Image<BakedTexel> halve(const Image<BakedTexel>& fine);
+
 /// The optional textures of an Atlas.
 struct AtlasLayers {
   bool leaves_left = false;

@@ -1,6 +1,8 @@
 #include "core/bake/coverage.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "core/base/parallel.hpp"
 
@@ -246,6 +248,33 @@ std::vector<float> CoverageGauge::fit_gains(const BakedLevel& level) const {
     Step(wanted, responses, emphasis, level.cells.size()).apply(gains);
   }
   gains.pop_back();
+  return gains;
+}
+
+std::vector<float> CoverageGauge::fit_view_gains(const BakedLevel& level, std::span<const size_t> run_lengths) const {
+  const std::vector<std::vector<Hit>> hits = trace(windows_, prototype_, level);
+  const auto excess_m2 = [&](size_t view, float gain) {
+    float rays_on_leaf = 0;
+    float left = 1;
+    for (uint32_t ray = 0; const Hit& hit : hits[view]) {
+      if (std::exchange(ray, hit.ray) != hit.ray) left = 1;
+      const float opacity =
+          std::min((1 - std::exp(-hit.optical_depth)) * (hit.cell < level.cells.size() ? gain : 1), 1.0F);
+      rays_on_leaf += left * opacity * hit.leaf_share;
+      left *= 1 - opacity;
+    }
+    return rays_on_leaf * ray_area_m2(windows_[view]) - source_[view].leaf_m2;
+  };
+  std::vector<float> gains(run_lengths.size(), 1);
+  parallel_for(gains.size(), [&](size_t run) {
+    const size_t first = std::reduce(run_lengths.begin(), run_lengths.begin() + static_cast<ptrdiff_t>(run));
+    for (int halving = 0; halving < 7; ++halving) {
+      float sum_m2 = 0;
+      for (size_t view = first; view < first + run_lengths[run]; ++view) sum_m2 += excess_m2(view, gains[run]);
+      if (sum_m2 != 0)
+        gains[run] = std::min(gains[run] * std::exp2(std::ldexp(sum_m2 > 0 ? -1.0F : 1.0F, -halving)), 2.0F);
+    }
+  });
   return gains;
 }
 

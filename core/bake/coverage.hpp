@@ -46,6 +46,10 @@ class CoverageGauge {
   /// Leaves count for more than wood, and gains stay between 1/16 and 6.
   std::vector<float> fit_gains(const BakedLevel& level) const;
 
+  /// What the screens' opacities must be multiplied by for the leaves to cover what the source's do, for each run of
+  /// the directions. From 1/4 to 2.
+  std::vector<float> fit_view_gains(const BakedLevel& level, std::span<const size_t> run_lengths) const;
+
  private:
   const Prototype& prototype_;
   /// Each faces a viewer and holds the tree.

@@ -65,9 +65,10 @@ struct WoodRange {
 };
 
 const uint max_wood_levels = 16u;
+// Each height's opacity has a gain at this many elevations, evenly from the horizon to the zenith.
+const uint gain_elevations = 5u;
+const uint max_gain_heights = 24u;
 const uint max_subdivision = 8u;
-// Of a line, over all the directions that it is seen from.
-const float mean_foreshortening = 0.785398f;
 
 // The queue of trees that the first phase deferred, and the two of wood clusters to be culled.
 const uint deferred_trees = 0u;
@@ -99,8 +100,9 @@ struct StandRow {
   float threshold_px;
   float fade_octaves;
   float wood_error_px;
-  uint foreshortens;
+  uint unused;
   WoodRange wood_levels[max_wood_levels];
+  float gains[max_gain_heights * gain_elevations];
 };
 
 // In tree space.

@@ -1,7 +1,6 @@
 // `surface()` for a quad of the LOD forest: a baked quad that has a range of the pixels, and with DEPTH_OFFSET a relief.
-#define surface baked_surface
+#define OWN_SURFACE
 #include "shaders/common/baked_surface.glsl"
-#undef surface
 
 #ifdef DEPTH_OFFSET
 layout(location = 6) flat in vec3 depth_axis;
@@ -16,7 +15,8 @@ Surface surface() {
   vec4 clip = frame.clip_from_world * vec4(point.position_u.xyz + depth_axis * offset, 1.0);
   gl_FragDepth = clip.z / max(clip.w, clip.z);
 #endif
-  Surface found = baked_surface();
+  Surface found = baked_surface(4.0 * fract(quad.level_fade_random_order.x));
+  found.level = floor(found.level);
   float least = floor(quad.level_fade_random_order.y / 2048.0);
   float noise = 1024.0 * fade_noise();
   if (noise < least || noise >= quad.level_fade_random_order.y - 2048.0 * least) discard;

@@ -46,9 +46,7 @@ bool walk(inout Item item, uint stand, QuadLeaf quad) {
 
   vec3 ray = quad.node.centre - lod_eye_of(tree);
   float distance_m = length(ray);
-  vec2 edges_m = 2.0 * vec2(length(quad.node.tangent), length(quad.node.binormal));
-  vec2 foreshortened_m = 2.0 * vec2(length(cross(quad.node.tangent, ray)), length(cross(quad.node.binormal, ray))) / distance_m;
-  float size_px = dot(stands[stand].foreshortens != 0u ? foreshortened_m : mean_foreshortening * edges_m, vec2(pass.focal_px / distance_m));
+  float size_px = 2.0 * (length(cross(quad.node.tangent, ray)) + length(cross(quad.node.binormal, ray))) * pass.focal_px / dot(ray, ray);
   float kept = max(distance_m > quad.node.radius ? share_kept(stand, size_px / stands[stand].threshold_px) : 0.0, item.fade);
   if (kept < 1.0 && pass.repeats == 0u) queue_children(Item(item.tree, item.index, kept, 0u), stand, quad, distance_m);
   item.part = floatBitsToUint(kept);

@@ -15,10 +15,6 @@ class Broadleaf final : public Technique, public vk::Uploadable, public Exportab
   Params params() override {
     return drawing_.traversal.after(
         {{"threshold_px", &drawing_.threshold_px, {1, 512}, "A quad whose two edges sum to more on screen is refined"},
-         {"foreshorten",
-          &drawing_.foreshorten,
-          {},
-          "Measure a quad as it is seen, as the talk does, and not as from a mean direction"},
          {"fade_band", &drawing_.fade_band, {0, 1}, "How much a level grows on screen while it fades into the next"},
          {"wood_tolerance", &drawing_.wood_tolerance, {0, 1}, "The wood's error on screen, as a share of threshold_px"},
          {"merge",

@@ -1,6 +1,7 @@
 #include "techniques/broadleaf/drawer.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace forestlod::broadleaf {
 namespace {
@@ -110,8 +111,9 @@ void Drawer::add_row(vk::Factory& factory, const LodForest& forest, const Wood& 
        .wood_level_count = static_cast<uint>(wood.levels.size()),
        .threshold_px = settings.threshold_px,
        .fade_octaves = std::log2(1 + settings.fade_band),
-       .wood_error_px = settings.threshold_px * settings.wood_tolerance,
-       .foreshortens = settings.foreshorten});
+       .wood_error_px = settings.threshold_px * settings.wood_tolerance});
+  std::ranges::copy(forest.gains | std::views::take(max_gain_heights) | std::views::join,
+                    std::begin(rows_.back().gains));
   std::ranges::copy(wood.levels, std::begin(rows_.back().wood_levels));
 }
 

@@ -10,7 +10,6 @@ struct DrawSettings {
   float threshold_px = 32;
   float wood_tolerance = 0.03F;
   float fade_band = 0.25F;
-  bool foreshorten = true;
   vk::TraversalSettings traversal;
 };
 

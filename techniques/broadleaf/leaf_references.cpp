@@ -153,6 +153,13 @@ class Packer {
 
 }  // namespace
 
+Quad LeafReferences::quad_of(size_t leaf) const {
+  const PlacedLeaf placed = unpack(leaf);
+  const BaseLeaf& base = bases[style(leaf).base];
+  return {on_tree(placed, base.centre), on_tree(placed, base.tangent) - placed.position,
+          on_tree(placed, base.binormal) - placed.position};
+}
+
 Sphere LeafReferences::sphere_of(size_t leaf) const {
   const PlacedLeaf placed = unpack(leaf);
   const BaseLeaf& base = bases[style(leaf).base];

@@ -19,6 +19,7 @@ struct LeafReferences {
     return unpack_leaf(leaves[leaf], style(leaf), grid.corner, grid.step, least_scale, scale_octaves);
   }
   const LeafStyle& style(size_t leaf) const { return styles[style_of(leaves[leaf])]; }
+  Quad quad_of(size_t leaf) const;
   /// Holds the leaf and its quad.
   Sphere sphere_of(size_t leaf) const;
   size_t bytes() const;

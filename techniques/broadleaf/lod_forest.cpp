@@ -2,19 +2,15 @@
 
 #include <algorithm>
 
-#include "core/bake/coverage.hpp"
 #include "core/bake/quad_mesh.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/lod/wood_levels.hpp"
 #include "core/tree/joints.hpp"
 #include "techniques/broadleaf/grouping.hpp"
 
 namespace forestlod::broadleaf {
 namespace {
 
-constexpr int calibrated_views = 24;
-constexpr size_t calibration_wood_triangles = 4000;
 /// A level is held whole while it is calibrated, at 88 bytes a texel.
 constexpr size_t most_calibrated_texels = size_t{1} << 22;
 
@@ -79,6 +75,7 @@ class ForestBuilder {
     if (grouping_.levels.empty()) return std::move(forest_);
     forest_.references = make_references(prototype_, grouping_.order, base_meshes_);
     add_nodes();
+    forest_.gains.assign(forest_.root_height + 1, {1, 1, 1, 1, 1});
     for (size_t index = 0; index < forest_.root_count; ++index) {
       const Node root = forest_.node(index);
       forest_.bounds.radius =
@@ -160,12 +157,12 @@ class ForestBuilder {
   }
 
   /// The first cells, level by level, with the opacity that makes each level cover what the leaves do.
-  std::vector<Image<BakedTexel>> calibrated_cells(const Box& box) const {
-    const CoverageGauge gauge(prototype_, box, viewer_directions(calibrated_views));
-    const WoodLevel wood = simplify_wood(prototype_.wood, calibration_wood_triangles);
+  std::vector<Image<BakedTexel>> calibrated_cells(const Box& box) {
+    const auto texels = static_cast<size_t>(cell_size_.x) * static_cast<size_t>(cell_size_.y);
+    const Calibration calibration(prototype_, box);
     std::vector<Image<BakedTexel>> cells;
     for (const std::vector<Group>& level : grouping_.levels) {
-      if (level.size() * static_cast<size_t>(cell_size_.x * cell_size_.y) > most_calibrated_texels) break;
+      if (level.size() * texels > most_calibrated_texels) break;
       const size_t first = cells.size();
       cells.resize(first + level.size());
       const std::span<Image<BakedTexel>> own = std::span(cells).subspan(first);
@@ -174,10 +171,20 @@ class ForestBuilder {
         own[index] = bake_node(first + index);
         screens[index] = {quad_of(forest_.node(first + index)), static_cast<uint32_t>(index)};
       });
-      const std::vector<float> gains = gauge.fit_gains({screens, own, wood.meshes});
-      parallel_for(level.size(), [&](size_t index) { densify(own[index], gains[index]); });
+      calibration.correct(screens, own);
+      forest_.gains[forest_.node(first).height] = calibration.view_gains(screens, own);
     }
+    if (base_meshes_.size() * texels <= most_calibrated_texels) calibrate_leaf_quads(calibration);
     return cells;
+  }
+
+  void calibrate_leaf_quads(const Calibration& calibration) {
+    std::vector<Image<BakedTexel>> cells(base_meshes_.size());
+    parallel_for(cells.size(), [&](size_t base) { cells[base] = bake_base_leaf(base); });
+    std::vector<Screen> screens(prototype_.leaves.size());
+    for (size_t leaf = 0; leaf < screens.size(); ++leaf)
+      screens[leaf] = {forest_.references.quad_of(leaf), forest_.references.style(leaf).base};
+    forest_.gains.front() = calibration.view_gains(screens, cells);
   }
 
   Image<BakedTexel> bake_node(size_t index) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bake/atlas.hpp"
+#include "techniques/broadleaf/calibration.hpp"
 #include "techniques/broadleaf/leaf_references.hpp"
 
 namespace forestlod::broadleaf {
@@ -31,13 +32,15 @@ struct LodForest {
   /// Ordered so that siblings are neighbours.
   LeafReferences references;
   Atlas atlas;
+  /// By height.
+  std::vector<ViewGains> gains;
   /// Holds the tree and every quad.
   Sphere bounds;
 
   Node node(size_t index) const { return unpack_node(nodes[index], references.grid.corner, references.grid.step); }
 
   static void fields(auto& self, auto& visit) {
-    visit(self.nodes, self.root_count, self.root_height, self.references, self.atlas, self.bounds);
+    visit(self.nodes, self.root_count, self.root_height, self.references, self.atlas, self.gains, self.bounds);
   }
 };
 

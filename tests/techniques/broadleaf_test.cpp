@@ -89,10 +89,8 @@ struct HostWalk {
     visited.insert({height, number, index});
     Node node = height > 0 ? forest.node(index) : Node{};
     if (height == 0) {
-      const PlacedLeaf leaf = forest.references.unpack(index);
-      const BaseLeaf& base = forest.references.bases[forest.references.style(index).base];
-      node = {on_tree(leaf, base.centre), base.radius * std::abs(leaf.scale),
-              on_tree(leaf, base.tangent) - leaf.position, on_tree(leaf, base.binormal) - leaf.position};
+      const Quad quad = forest.references.quad_of(index);
+      node = {quad.centre, forest.references.sphere_of(index).radius, quad.tangent, quad.binormal};
     }
     const glm::vec3 centre = to_world(tree, node.centre);
     if (!sphere_in_frustum(view.frustum(), centre, node.radius * tree.scale)) return;
