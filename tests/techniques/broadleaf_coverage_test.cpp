@@ -12,7 +12,7 @@ namespace {
 
 /// Round the tree at three heights above it, as near as fills the frame and as far as makes it 32 pixels high.
 void expect_coverage_holds_from_above(const Scene& scene, double band) {
-  Rig rig(scene, "broadleaf", getenv("SET") ? getenv("SET") : "{}");
+  Rig rig(scene, "broadleaf");
   const Box box = scene.stands.front().bounds.box;
   for (const float height_px : {200.0F, 70.0F, 32.0F}) {
     const glm::ivec2 size(static_cast<int>(1.2F * height_px * glm::length(box.size()) / box.high.y));
@@ -39,8 +39,7 @@ void expect_coverage_holds_from_above(const Scene& scene, double band) {
 void expect_both_hold(const Scene& scene) {
   if (!test_gpu().info().mesh_shaders) GTEST_SKIP() << "no mesh shaders";
   const double band = scene.stands.front().prototype.leaves.size() < 200 ? 0.2 : 0.1;
-  if (!getenv("SET"))
-    testing::Test::RecordProperty(
+  testing::Test::RecordProperty(
         "dolly", fmt::format("{:.2f}", fmt::join(expect_coverage_holds(scene, "broadleaf", band), " ")));
   expect_coverage_holds_from_above(scene, band);
 }
