@@ -58,6 +58,8 @@ ShapePoint shape_point(Patch shown, uint index) {
   vec3 weights = vec3(steps - row, row - along, along) / float(steps);
   uvec3 indices = unpack_triangle(word);
   ShapePoint corners[3] = {source_point(shown, indices.x), source_point(shown, indices.y), source_point(shown, indices.z)};
+  vec3 front = cross(corners[1].position - corners[0].position, corners[2].position - corners[0].position);
+  front *= inversesqrt(max(dot(front, front), 1e-30));
   precise vec3 flat_point = vec3(0.0);
   precise vec3 bulge = vec3(0.0);
   ShapePoint blend = ShapePoint(vec3(0.0), vec3(0.0), vec2(0.0), vec3(0.0), vec3(0.0));
@@ -68,7 +70,9 @@ ShapePoint shape_point(Patch shown, uint index) {
     blend.uv += corners[from].uv * weights[from];
     blend.colour += corners[from].colour * weights[from];
     if (((word >> (24u + from)) & 1u) == 0u) continue;
-    bulge += (departure(corners[from], corners[to]) * weights[from] + departure(corners[to], corners[from]) * weights[to]) * (weights[from] * weights[to]);
+    vec3 swell = (departure(corners[from], corners[to]) * weights[from] + departure(corners[to], corners[from]) * weights[to]) * (weights[from] * weights[to]);
+    // The two faces of a modelled leaf may be cut differently. Each keeps to its own side.
+    bulge += swell + front * (length(swell) * weights[(from + 2u) % 3u]);
   }
   blend.position = flat_point + bulge;
   return blend;

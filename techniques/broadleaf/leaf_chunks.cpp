@@ -11,7 +11,9 @@ namespace forestlod::broadleaf {
 namespace {
 
 /// A corner that turns by more is a tip or a tooth, and stays sharp. A card's right angles do.
-constexpr float least_smooth_cosine = 0.1F;
+constexpr float greatest_smooth_turn_rad = 1.47F;
+/// So does one that turns by more than this, and twice as much as those beside it.
+constexpr float least_tip_turn_rad = 1.05F;
 
 /// The edges where a leaf ends: those of one triangle, and those where its two faces meet.
 class Outline {
@@ -37,17 +39,22 @@ class Outline {
   /// Zero unless the outline passes smoothly through `point`.
   glm::vec3 direction_at(glm::vec3 point) const {
     const std::span<const glm::vec3> beside = neighbours_of(point);
-    if (beside.size() != 2) return glm::vec3(0);
-    const glm::vec3 in = point - beside[0];
-    const glm::vec3 out = beside[1] - point;
-    if (glm::dot(glm::normalize(in), glm::normalize(out)) < least_smooth_cosine) return glm::vec3(0);
+    const float turn_rad = turn_at(point);
+    if (turn_rad > greatest_smooth_turn_rad) return glm::vec3(0);
+    if (turn_rad > std::max({least_tip_turn_rad, 2 * turn_at(beside[0]), 2 * turn_at(beside[1])})) return glm::vec3(0);
     // Nearer the longer edge's, which would otherwise swell far.
-    return glm::normalize(in + out);
+    return glm::normalize(beside[1] - beside[0]);
   }
 
  private:
   using Point = std::array<float, 3>;
 
+  float turn_at(glm::vec3 point) const {
+    const std::span<const glm::vec3> beside = neighbours_of(point);
+    if (beside.size() != 2) return pi;
+    const auto heading = [](glm::vec3 step) { return normalize_or(step, glm::vec3(0)); };
+    return std::acos(std::clamp(glm::dot(heading(point - beside[0]), heading(beside[1] - point)), -1.0F, 1.0F));
+  }
   static Point point_of(glm::vec3 position) { return std::bit_cast<Point>(position); }
   std::span<const glm::vec3> neighbours_of(glm::vec3 point) const {
     const auto found = neighbours_.find(point_of(point));

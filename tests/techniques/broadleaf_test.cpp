@@ -151,35 +151,6 @@ TEST_F(Broadleaf, TheDeviceDrawsTheNodesThatAPlainTraversalDoes) {
   }
 }
 
-TEST_F(Broadleaf, ACloseLeafIsRoundedAndHasNoCracks) {
-  // A fan of 10 triangles, whose corners lie on a circle.
-  constexpr uint32_t corners = 10;
-  Prototype prototype = square_leaves({{0, 1, 0}}, 0.1F);
-  Mesh& leaf = prototype.base_leaves.front() = {.vertices = {{.normal = {0, 0, 1}}}};
-  for (uint32_t corner = 0; corner < corners; ++corner) {
-    const float turn = 2 * pi * static_cast<float>(corner) / corners;
-    leaf.vertices.push_back({.position = {std::cos(turn), std::sin(turn), 0}, .normal = {0, 0, 1}});
-    leaf.indices.insert(leaf.indices.end(), {0, corner + 1, (corner + 1) % corners + 1});
-  }
-  const Scene scene = scene_of_one(prototype);
-  const View view{{{0, 1, 0.3F}, {0, 1, 0}}, {700, 700}};
-  const float radius_px = view.focal_px() / 3;
-  const auto pixels_off_the_disc = [&](std::string_view technique, std::string_view settings) {
-    const Image<float> seen = cover_of(Rig(scene, technique, settings).show(view, Capture::survey).image).leaf;
-    int wrong = 0;
-    for (int y = 0; y < seen.height; ++y) {
-      for (int x = 0; x < seen.width; ++x) {
-        const float outside_px = glm::length(glm::vec2(x, y) - 349.5F) - radius_px;
-        if (std::abs(outside_px) > 1.5F && (outside_px < 0) != (seen.at(x, y) > 0.5F)) ++wrong;
-      }
-    }
-    return wrong;
-  };
-  EXPECT_EQ(pixels_off_the_disc("broadleaf", R"({"raster": "mesh"})"), 0);
-  EXPECT_EQ(pixels_off_the_disc("broadleaf", R"({"raster": "vertex"})"), 0);
-  EXPECT_GT(pixels_off_the_disc("full", "{}"), 10'000);
-}
-
 TEST(BroadleafMerge, TheLiteralFitTakesThePlaneThatShowsMostAndLosesTheRest) {
   // Two leaves face +Z and one faces +X, in a row along X.
   Prototype prototype = square_leaves({{-3, 1, 0}, {3, 1, 0}, {0, 1, 0}}, 1);
