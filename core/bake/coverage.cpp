@@ -278,13 +278,15 @@ std::vector<float> CoverageGauge::fit_view_gains(const BakedLevel& level, std::s
   return gains;
 }
 
-void densify(Image<BakedTexel>& cell, float gain) {
-  const auto stacked = [&](float opacity) { return 1 - std::exp(-optical_depth(opacity) * gain); };
+void densify(Image<BakedTexel>& cell, float gain, float sparse_gain) {
+  const auto stacked = [](float opacity, float times) { return 1 - std::exp(-optical_depth(opacity) * times); };
+  const glm::vec3 fallen_gains = gain * glm::pow(glm::vec3(sparse_gain / gain), recorded_drops);
   for (BakedTexel& texel : cell.pixels) {
     if (texel.opacity == 0) continue;
     BakedTexel scaled;
-    scaled.add(texel, stacked(texel.opacity) / texel.opacity);
-    for (int drop = 0; drop < 3; ++drop) scaled.leaves_left[drop] = stacked(texel.leaves_left[drop]);
+    scaled.add(texel, stacked(texel.opacity, gain) / texel.opacity);
+    for (int drop = 0; drop < 3; ++drop)
+      scaled.leaves_left[drop] = std::min(stacked(texel.leaves_left[drop], fallen_gains[drop]), scaled.opacity);
     texel = scaled;
   }
 }

@@ -58,6 +58,7 @@ class CoverageGauge {
 };
 
 /// As if `cell` were stacked `gain` times, so that solid texels stay solid and empty ones empty.
-void densify(Image<BakedTexel>& cell, float gain);
+/// As its leaves fall, the gain goes toward `sparse_gain`.
+void densify(Image<BakedTexel>& cell, float gain, float sparse_gain);
 
 }  // namespace forestlod

@@ -20,11 +20,13 @@ ClusterParts::ClusterParts(Factory& factory, WorkQueues& queues, const Scene& sc
     clusters.insert(clusters.end(), geometry.clusters.begin(), geometry.clusters.end());
     for (uint32_t index = 0; const Material& material : scene.stands[stand].prototype.materials) {
       const uint32_t first_queue = queues.add_phases(1);
+      const uint32_t first_small_queue = queues.add_phases(glsl::small_clusters_a_group);
       if (std::ranges::count(geometry.clusters, index++, &glsl::Cluster::material) == 0) continue;
       ProgramSpec spec =
           patch_program(material_program(material), "shaders/common/traversal/cluster_patch.glsl", raster);
       spec.defines.insert(spec.defines.end(), defines.begin(), defines.end());
       parts_.push_back({stand, first_queue, factory.material(material, spec)});
+      if (raster == Raster::mesh) parts_.push_back({stand, first_small_queue, parts_.back().material});
     }
   }
   rows_ = factory.constant_buffer<glsl::ClusterRow>(rows);

@@ -115,7 +115,7 @@ Cloud bake_cloud(const Prototype& prototype, std::span<const LeafShape> shapes, 
   });
   if (gauge) {
     const std::vector<float> gains = gauge->fit_gains({screens, layers, cloud.limbs});
-    parallel_for(layers.size(), [&](size_t layer) { densify(layers[layer], gains[layer]); });
+    parallel_for(layers.size(), [&](size_t layer) { densify(layers[layer], gains[layer], gains[layer]); });
   }
   cloud.atlas =
       bake_atlas(sizes, [&](size_t cell) { return flattened(layers[2 * cell], std::move(layers[2 * cell + 1])); },

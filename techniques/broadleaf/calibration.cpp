@@ -33,7 +33,8 @@ Calibration::Calibration(const Prototype& prototype, const Box& box)
 
 void Calibration::correct(std::span<const Screen> screens, std::span<Image<BakedTexel>> cells) const {
   const std::vector<float> gains = gauge_.fit_gains({screens, cells, wood_.meshes});
-  parallel_for(cells.size(), [&](size_t cell) { densify(cells[cell], gains[cell]); });
+  // Quads keep their leaves' area, so a sparse crown needs no correction.
+  parallel_for(cells.size(), [&](size_t cell) { densify(cells[cell], gains[cell], 1); });
 }
 
 ViewGains Calibration::view_gains(std::span<const Screen> screens, std::span<const Image<BakedTexel>> cells) const {

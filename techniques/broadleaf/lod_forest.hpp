@@ -12,7 +12,7 @@ inline constexpr std::array<std::string_view, 2> merge_names{"calibrated", "lite
 struct ForestSettings {
   Merge merge = Merge::calibrated;
   int fan_out = 20;
-  int orientations = 3;
+  int orientations = 4;
   /// The edge of every atlas cell: a power of two.
   int cell_texels = 16;
   bool depth_offset = false;

@@ -154,7 +154,7 @@ TEST(CoverageGauge, GivesEachCellTheGainThatItsOwnViewNeeds) {
   const std::vector<float> gains = gauge.fit_gains({screens, cells});
   EXPECT_NEAR(gains[0], 2, 0.02);
   EXPECT_NEAR(gains[1], std::log(0.75) / std::log(0.5), 0.01);
-  densify(cells[0], gains[0]);
+  densify(cells[0], gains[0], 1);
   EXPECT_NEAR(cells[0].at(0, 0).leaf_share, 0.75, 0.005);
 }
 

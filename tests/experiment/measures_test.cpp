@@ -144,7 +144,7 @@ TEST(Measures, AnAbruptChangeOfLevelOnTheGpuPops) {
   // The root quad is 3.9 m square, so its two edges sum to 64 pixels at this distance.
   const float switch_m = 2 * 3.9F * Camera().focal_px(size.y) / 64;
   const Scene scene = scene_of_one(square_leaves(symmetric_crown(), 0.1F));
-  const auto frames = Rig(scene, "broadleaf", R"({"threshold_px": 64})").measure(across(switch_m));
+  const auto frames = Rig(scene, "broadleaf", R"({"threshold_px": 64, "fade_band": 0})").measure(across(switch_m));
   EXPECT_EQ(frames[1].pop, 0);
   EXPECT_GT(*frames[2].pop, 0.02);
   EXPECT_EQ(frames[1].triangles, 40);

@@ -27,14 +27,19 @@ glm::dvec3 covered_m2(const Prototype& tree, std::span<const Mesh> wood) {
 
 TEST(WoodLevels, MeetTheirBudgetsAndCoverWhatTheBareTreeDoes) {
   for (const char* species : {"oak", "birch", "spruce", "aspen"}) {
-    Prototype tree = grow_tree(load_preset(species), Grade::game, 1);
-    // Without its rings it is as foreign as an imported tree.
-    if (species == std::string_view("aspen")) tree.wood.front().ring_sides.clear();
     for (const size_t budget : {3000U, 1000U, 400U, 100U}) {
-      const WoodLevel level = simplify_wood(tree.wood, budget);
-      EXPECT_LE(count_triangles(level.meshes), budget);
-      EXPECT_GT(count_triangles(level.meshes), budget * 9 / 10);
-      const glm::dvec3 share = covered_m2(tree, level.meshes) / covered_m2(tree, tree.wood);
+      // At the least budget a third of a tree has some twenty slivers, so chance moves its cover by a fifth.
+      const uint64_t seeds = budget == 100 ? 4 : 1;
+      glm::dvec3 share(0);
+      for (uint64_t seed = 1; seed <= seeds; ++seed) {
+        Prototype tree = grow_tree(load_preset(species), Grade::game, seed);
+        // Without its rings it is as foreign as an imported tree.
+        if (species == std::string_view("aspen")) tree.wood.front().ring_sides.clear();
+        const WoodLevel level = simplify_wood(tree.wood, budget);
+        EXPECT_LE(count_triangles(level.meshes), budget);
+        EXPECT_GT(count_triangles(level.meshes), budget * 9 / 10);
+        share += covered_m2(tree, level.meshes) / covered_m2(tree, tree.wood) / static_cast<double>(seeds);
+      }
       for (int third = 0; third < 3; ++third)
         EXPECT_NEAR(share[third], 1, 0.25) << species << " " << budget << " " << third;
     }

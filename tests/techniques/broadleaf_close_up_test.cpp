@@ -62,28 +62,32 @@ struct Flaws {
   int area_px = 0;
   /// Gaps with the leaf nearly all round them.
   int crack_px = 0;
-  /// On the outline, where it turns by over 15 degrees within 8 pixels.
+  /// On the outline, where it turns by over 15 degrees within 8 pixels, away from the tip and the stalk.
   int corner_px = 0;
 };
 
+/// Of the disc about the point between a pixel and the next. On a straight edge it is a half.
+float share_about(const Image<int>& leaf, glm::ivec2 pixel, int radius) {
+  glm::vec2 counts(0);
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = 1 - radius; dx <= radius; ++dx) {
+      if (glm::length(glm::vec2(dx, dy) - glm::vec2(0.5F, 0)) <= static_cast<float>(radius))
+        counts += glm::vec2(leaf.at(pixel.x + dx, pixel.y + dy), 1);
+    }
+  }
+  return counts.x / counts.y;
+}
+
 Flaws flaws_of(const Image<int>& leaf) {
-  constexpr int reach = 8;
+  constexpr int far = 24;
   Flaws flaws;
-  for (int y = reach; y + reach + 1 < leaf.height; ++y) {
-    for (int x = reach; x + reach + 1 < leaf.width; ++x) {
+  for (int y = far; y + far + 1 < leaf.height; ++y) {
+    for (int x = far; x + far + 1 < leaf.width; ++x) {
       flaws.area_px += leaf.at(x, y);
       if (leaf.at(x, y) == leaf.at(x + 1, y)) continue;
-      // About the point between the two pixels, a straight edge has half the disc on each side.
-      glm::ivec2 counts(0);
-      for (int dy = -reach; dy <= reach; ++dy) {
-        for (int dx = 1 - reach; dx <= reach; ++dx) {
-          if (glm::length(glm::vec2(dx, dy) - glm::vec2(0.5F, 0)) <= reach)
-            counts += glm::ivec2(leaf.at(x + dx, y + dy), 1);
-        }
-      }
-      const float share = static_cast<float>(counts.x) / static_cast<float>(counts.y);
-      flaws.crack_px += share > 0.85F ? 1 : 0;
-      flaws.corner_px += std::abs(share - 0.5F) > 0.065F ? 1 : 0;
+      const float share = share_about(leaf, {x, y}, 8);
+      if (share > 0.85F) ++flaws.crack_px;
+      if (std::abs(share - 0.5F) > 0.065F && std::abs(share_about(leaf, {x, y}, far) - 0.5F) < 0.14F) ++flaws.corner_px;
     }
   }
   return flaws;
@@ -101,8 +105,8 @@ TEST_P(BroadleafCloseUp, TheCloseUpPathEndsOnASmoothWholeLeaf) {
   EXPECT_GT(faceted.area_px, 640 * 640 / 5);
   EXPECT_NEAR(own.area_px, faceted.area_px, 0.08 * faceted.area_px);
   EXPECT_EQ(own.crack_px, 0);
-  RecordProperty("corners", std::to_string(own.corner_px) + " " + std::to_string(faceted.corner_px));
-  EXPECT_LT(own.corner_px, faceted.corner_px * 0);
+  EXPECT_EQ(own.corner_px, 0);
+  EXPECT_GT(faceted.corner_px, 10);
 }
 
 INSTANTIATE_TEST_SUITE_P(Raster, BroadleafCloseUp, testing::Values("mesh", "vertex"),

@@ -203,6 +203,33 @@ TEST(SlowBroadleaf, FadesCutTheLargestPopToAThird) {
   EXPECT_LT(largest_pop(DrawSettings().fade_band), largest_pop(0) / 3);
 }
 
+TEST(BroadleafWood, AFarTreeIsFourQuadsAndAFewTrianglesOfWood) {
+  const Scene scene = scene_from_json(R"({"trees": [{"species": "aspen", "grade": "film"}]})");
+  Rig rig(scene, "broadleaf", R"({"raster": "vertex"})");
+  const auto triangles = [&](float height_px) {
+    return rig.show({camera_for_height(scene, height_px, {64, 64}), {64, 64}}, Capture::counts).triangles;
+  };
+  EXPECT_LE(triangles(4), 8 + 3);
+  EXPECT_LE(triangles(12), 8 + 24);
+}
+
+TEST(SlowBroadleaf, DrawsTheTalksLargestSceneWithEveryMeasure) {
+  const Scene scene = scene_from_json(R"({"trees": [{"grade": "film", "count": 120000, "prototypes": 1, "species":
+      {"preset": "oak", "ops": {"leaves": {"count": 94, "length_m": 0.05, "length_var_m": 0.012}}}}]})");
+  ASSERT_GE(scene.triangle_count(), size_t{120'000} * 18'600'000);
+  Rig rig(scene, "broadleaf", test_gpu().info().mesh_shaders ? "{}" : R"({"raster": "vertex"})");
+  Flight flight = flight_along(PathShape::flyover, scene, {1280, 720}, 4);
+  for (const int tick : flight.measured)
+    EXPECT_LT(rig.show(flight.view(tick), Capture::counts).triangles, 50 * 120'000) << tick;
+  flight.measured = {flight.measured[1]};
+  const FrameResult frame = rig.measure(flight).front();
+  EXPECT_NEAR(frame.coverage.value(), 1, 0.1);
+  EXPECT_GT(frame.leaves_kept.value(), 0.9);
+  EXPECT_LT(frame.flip.value(), 0.25);
+  EXPECT_LT(frame.pop.value(), 0.05);
+  EXPECT_GT(frame.wood_coverage.value(), 0);
+}
+
 TEST(BroadleafBake, WritesValidLevelsWhoseChildrenAddUp) {
   const Scene scene = aspen();
   const TempFolder folder;

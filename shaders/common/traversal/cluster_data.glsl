@@ -46,5 +46,8 @@ struct ClusterRow {
   uvec2 triangles;
   uvec2 stalks;
   uint first_cluster;
-  uint first_queue;  // Each material has one a phase.
+  uint first_queue;  // Each material has one a phase, and then two for small clusters.
 };
+
+// On the mesh path, this many clusters share a workgroup if they fit.
+const uint small_clusters_a_group = 4u;

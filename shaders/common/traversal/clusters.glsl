@@ -18,7 +18,10 @@ uvec3 cluster_triangle(uint stand, Cluster cluster, uint index) {
 void queue_cluster(uint tree, uint stand, uint index, float fade) {
   index += cluster_rows[stand].first_cluster;
   Cluster cluster = clusters[index];
-  uint queue = cluster_rows[stand].first_queue + 2u * cluster.material + pass.phase;
+  uint queue = cluster_rows[stand].first_queue + 4u * cluster.material + pass.phase;
+#ifndef WRITES_INDICES
+  if (vertex_count_of(cluster) * small_clusters_a_group <= patch_vertices && triangle_count_of(cluster) * small_clusters_a_group <= patch_triangles) queue += 2u;
+#endif
   uint place = append(queue, Item(tree, index, fade, 0u));
 #ifdef WRITES_INDICES
   IndexRange range = reserve_triangles(queue, place, cluster_vertex_bits, triangle_count_of(cluster));
