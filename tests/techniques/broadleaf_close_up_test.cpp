@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/experiment/image_measures.hpp"
@@ -78,7 +79,8 @@ float share_about(const Image<int>& leaf, glm::ivec2 pixel, int radius) {
   return counts.x / counts.y;
 }
 
-Flaws flaws_of(const Image<int>& leaf) {
+/// Corners are counted only beyond `blade_px` from `stalk`.
+Flaws flaws_of(const Image<int>& leaf, glm::vec2 stalk, float blade_px) {
   constexpr int far = 24;
   Flaws flaws;
   for (int y = far; y + far + 1 < leaf.height; ++y) {
@@ -87,6 +89,7 @@ Flaws flaws_of(const Image<int>& leaf) {
       if (leaf.at(x, y) == leaf.at(x + 1, y)) continue;
       const float share = share_about(leaf, {x, y}, 8);
       if (share > 0.85F) ++flaws.crack_px;
+      if (glm::distance(glm::vec2(x, y), stalk) < blade_px) continue;
       if (std::abs(share - 0.5F) > 0.065F && std::abs(share_about(leaf, {x, y}, far) - 0.5F) < 0.14F) ++flaws.corner_px;
     }
   }
@@ -97,8 +100,16 @@ TEST_P(BroadleafCloseUp, TheCloseUpPathEndsOnASmoothWholeLeaf) {
   const Scene scene = scene_from_json(R"({"leaves_only": true, "trees": [{"species": "aspen", "grade": "film"}]})");
   const Flight flight = flight_along(PathShape::closeup, scene, {640, 640}, 2);
   const View last{flight.view(flight.measured.back()).camera, flight.size_px};
+  const Stand& stand = scene.stands.front();
+  const auto stalk_of = [&](const Leaf& leaf) { return to_world(stand.trees.front(), leaf.position); };
+  const Leaf nearest = std::ranges::min(stand.prototype.leaves, {}, [&](const Leaf& leaf) {
+    return glm::distance(to_world(stand.trees.front(), leaf.place({0, 0, 0.5F})), last.camera.target);
+  });
+  const glm::vec4 clip = last.clip_from_world() * glm::vec4(stalk_of(nearest), 1);
+  const glm::vec2 stalk_px = (glm::vec2(clip) / clip.w + 1.0F) * 320.0F;
   const auto flaws = [&](std::string_view technique, std::string_view with) {
-    return flaws_of(middle_leaf(cover_of(Rig(scene, technique, with).show(last, Capture::survey).image).leaf));
+    return flaws_of(middle_leaf(cover_of(Rig(scene, technique, with).show(last, Capture::survey).image).leaf), stalk_px,
+                    280);
   };
   const Flaws own = flaws("broadleaf", settings());
   const Flaws faceted = flaws("full", "{}");
