@@ -13,7 +13,9 @@ Surface surface() {
   vec3 tap = atlas_tap(quad.cell, texel, atlas_lod(texel));
   float offset = 2.0 * textureLod(depth_atlas, tap.xy, tap.z).x - 1.0;
   vec4 clip = frame.clip_from_world * vec4(point.position_u.xyz + depth_axis * offset, 1.0);
-  gl_FragDepth = clip.z / max(clip.w, clip.z);
+  // After a pre-pass, another program must come to the very same depth.
+  precise float depth = clip.z / max(clip.w, clip.z);
+  gl_FragDepth = depth;
 #endif
   Surface found = baked_surface(4.0 * fract(quad.level_fade_random_order.x));
   found.level = floor(found.level);

@@ -35,9 +35,13 @@ Item source_item(uint place) {
 #ifdef FILLS_QUEUES
 layout(buffer_reference, std430, buffer_reference_align = 4) writeonly buffer Indices { uint at[]; };
 
+// A count stops here, far past any capacity, so that it cannot wrap round to one that seems to fit.
+const uint hopeless_count = 1u << 30u;
+
 // Makes room for `count` items, at least one, and returns the first's place.
 uint reserve(uint queue, uint count) {
   uint first = atomicAdd(queues[queue].item_count, count);
+  if (first >= hopeless_count) atomicMin(queues[queue].item_count, hopeless_count);
   uint per_group = queues[queue].items_per_group;
   uint groups = (min(first + count, queues[queue].item_capacity) + per_group - 1u) / per_group;
   if (groups * per_group >= first + per_group) {
@@ -68,6 +72,7 @@ struct IndexRange {
 
 IndexRange reserve_triangles(uint queue, uint place, uint vertex_bits, uint triangles) {
   uint first = atomicAdd(queues[queue].index_count, 3u * triangles);
+  if (first >= hopeless_count) atomicMin(queues[queue].index_count, hopeless_count);
   bool fits = first + 3u * triangles <= queues[queue].index_capacity;
   if (fits) atomicMax(queues[queue].drawn_indices, first + 3u * triangles);
   return IndexRange(queues[queue].index_address, first, fits ? triangles : 0u, place << vertex_bits,
