@@ -103,6 +103,8 @@ struct StandRow {
   uint unused;
   WoodRange wood_levels[max_wood_levels];
   float gains[max_gain_heights * gain_elevations];
+  uint subdivision;
+  uint padding[3];
 };
 
 // In tree space.

@@ -9,7 +9,7 @@
 void queue_children(Item item, uint stand, QuadLeaf quad, float distance_m) {
   // An edge's error falls with the square of its pieces, and is held under half a pixel.
   float bulge_px = quad.base.bulge * abs(quad.leaf.scale) * pass.focal_px / max(distance_m - quad.node.radius, 1e-3);
-  uint steps = clamp(uint(ceil(sqrt(2.0 * bulge_px))), 1u, max_subdivision);
+  uint steps = clamp(uint(ceil(sqrt(2.0 * bulge_px))), 1u, stands[stand].subdivision);
   for (uint chunk = 0u; chunk < quad.base.chunk_count; ++chunk) {
     Chunk own = chunks[stands[stand].first_chunk + quad.base.first_chunk + chunk];
     uint queue = stands[stand].first_leaf_queue + 4u * own.material + (steps > 1u ? 2u : 0u) + pass.phase;

@@ -115,6 +115,7 @@ void Drawer::add_row(vk::Factory& factory, const LodForest& forest, const Wood& 
   std::ranges::copy(forest.gains | std::views::take(max_gain_heights) | std::views::join,
                     std::begin(rows_.back().gains));
   std::ranges::copy(wood.levels, std::begin(rows_.back().wood_levels));
+  rows_.back().subdivision = static_cast<uint>(settings.subdivision);
 }
 
 void Drawer::add_quads(vk::Factory& factory, const Atlas& atlas) {

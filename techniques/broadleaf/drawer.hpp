@@ -8,6 +8,7 @@ namespace forestlod::broadleaf {
 
 struct DrawSettings {
   float threshold_px = 32;
+  int subdivision = max_subdivision;
   float wood_tolerance = 0.03F;
   float fade_band = 0.25F;
   vk::TraversalSettings traversal;

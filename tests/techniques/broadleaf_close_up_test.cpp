@@ -44,6 +44,8 @@ TEST_P(BroadleafCloseUp, ACloseLeafIsRoundedAndHasNoCracks) {
   };
   EXPECT_EQ(pixels_off_the_disc("broadleaf", settings()), 0);
   EXPECT_GT(pixels_off_the_disc("full", "{}"), 10'000);
+  const Json unrounded{{"raster", GetParam()}, {"subdivision", 1}};
+  EXPECT_NEAR(pixels_off_the_disc("broadleaf", unrounded.dump()), pixels_off_the_disc("full", "{}"), 100);
 }
 
 /// The leaf that covers the frame's centre.
