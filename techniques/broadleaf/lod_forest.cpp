@@ -1,8 +1,11 @@
 #include "techniques/broadleaf/lod_forest.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/bake/quad_mesh.hpp"
+#include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/tree/joints.hpp"
@@ -13,6 +16,8 @@ namespace {
 
 /// A level is held whole while it is calibrated, at 88 bytes a texel.
 constexpr size_t most_calibrated_texels = size_t{1} << 22;
+/// The largest texture of most devices. Its layers take over 4 GB.
+constexpr size_t most_atlas_side = 16'384;
 
 PackedNode pack(const Node& node, const Grid& grid) {
   const glm::uvec3 steps = grid.steps_to(node.centre);
@@ -74,6 +79,7 @@ class ForestBuilder {
     forest_.bounds = bounds.sphere;
     if (grouping_.levels.empty()) return std::move(forest_);
     forest_.references = make_references(prototype_, grouping_.order, base_meshes_);
+    check_atlas_size();
     add_nodes();
     forest_.gains.assign(forest_.root_height + 1, {1, 1, 1, 1, 1});
     for (size_t index = 0; index < forest_.root_count; ++index) {
@@ -95,6 +101,16 @@ class ForestBuilder {
 
  private:
   bool literal() const { return settings_.merge == Merge::literal; }
+
+  void check_atlas_size() const {
+    size_t cells = base_meshes_.size();
+    for (const std::vector<Group>& level : grouping_.levels) cells += level.size();
+    const size_t most_a_side = most_atlas_side / static_cast<size_t>(settings_.cell_texels);
+    if (cells <= most_a_side * most_a_side) return;
+    throw Unsupported(fmt::format(
+        "{} needs {} atlas cells of {} texels a side, and an atlas holds {}; lower threshold_px or raise fan_out",
+        prototype_.name, cells, settings_.cell_texels, most_a_side * most_a_side));
+  }
 
   std::span<const uint32_t> leaves_of(const Group& group) const {
     return std::span(grouping_.order).subspan(group.leaves.first, group.leaves.count);

@@ -22,6 +22,8 @@ Wood build_wood(const Prototype& prototype, const Box& box) {
   if (count_triangles(chain.back().meshes) > speck_triangles) {
     WoodLevel speck = simplify_wood(prototype.wood, speck_triangles);
     speck.error_m = std::max(speck.error_m, chain.back().error_m);
+    // An imported trunk comes to a flat sheet, which vanishes from one side. Only the tree's size may call for that.
+    if (prototype.wood.front().ring_sides.empty()) speck.error_m = std::max(speck.error_m, box.size().y);
     chain.push_back(std::move(speck));
   }
   // A coarse level's error is mostly the width of the slivers that stand for its twigs, and by that a far tree would

@@ -3,7 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <set>
+#include <sstream>
 
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/experiment/image_measures.hpp"
 #include "core/experiment/statistics.hpp"
 #include "core/image/flip.hpp"
@@ -213,6 +216,43 @@ TEST(BroadleafWood, AFarTreeIsFourQuadsAndAFewTrianglesOfWood) {
   EXPECT_LE(triangles(12), 8 + 24);
 }
 
+TEST(BroadleafWood, APlainImportedTrunkShowsFromEverySideOfATree16PixelsHigh) {
+  Prototype prototype = square_leaves({{0, 4.5F, 0}}, 1);
+  prototype.materials.push_back(prototype.materials.front());
+  prototype.materials.back().tissue = Tissue::wood;
+  Mesh& trunk = prototype.wood.emplace_back(Mesh{.material = 1});
+  for (uint32_t side = 0; side < 6; ++side) {
+    const glm::vec3 out = glm::angleAxis(pi / 3 * static_cast<float>(side), glm::vec3(0, 1, 0)) * glm::vec3(1, 0, 0);
+    for (const float y : {0.0F, 4.0F}) trunk.vertices.push_back({out * 0.1F + glm::vec3(0, y, 0), out});
+    for (const uint32_t corner : {0U, 2U, 3U, 0U, 3U, 1U}) trunk.indices.push_back((2 * side + corner) % 12);
+  }
+  const Scene scene = scene_of_one(prototype);
+  Rig rig(scene, "broadleaf", R"({"raster": "vertex"})");
+  for (const float azimuth_deg : {0.0F, 30.0F, 60.0F, 90.0F, 120.0F, 150.0F}) {
+    const FrameResult frame = rig.measure(camera_for_height(scene, 16, {32, 32}, azimuth_deg), {32, 32});
+    EXPECT_NEAR(frame.wood_coverage.value(), 1, 0.3) << azimuth_deg;
+  }
+}
+
+TEST(BroadleafAtlas, OneTooLargeForADeviceIsRefusedBeforeItIsBaked) {
+  std::vector<glm::vec3> centres;
+  for (int leaf = 0; leaf < 100'000; ++leaf) centres.emplace_back(leaf % 50, leaf / 50 % 50, leaf / 2500);
+  const Prototype prototype = square_leaves(centres, 1);
+  EXPECT_THROW(build_forest(prototype, measure_bounds(prototype), {.fan_out = 2, .cell_texels = 64}), Unsupported);
+}
+
+TEST(SlowQueues, AViewOfMoreIndicesThan32BitsCountIsRefused) {
+  // 80,000 leaves of 20,000 triangles.
+  std::vector<glm::vec3> centres;
+  for (int part = 0; part < 10'000; ++part) centres.emplace_back(part % 100, part / 100, 0);
+  Prototype prototype = square_leaves({{0, 0, 0}}, 1);
+  prototype.base_leaves.front() = expand_tree(square_leaves(centres, 1)).front();
+  Scene scene = scene_of_one(prototype);
+  scene.stands.front().trees.resize(80'000, scene.stands.front().trees.front());
+  Rig rig(scene, "broadleaf", R"({"raster": "vertex", "threshold_px": 1})");
+  EXPECT_THROW(rig.show({camera_for_height(scene, 16, {32, 32}), {32, 32}}), Unsupported);
+}
+
 TEST(SlowBroadleaf, DrawsTheTalksLargestSceneWithEveryMeasure) {
   const Scene scene = scene_from_json(R"({"trees": [{"grade": "film", "count": 120000, "prototypes": 1, "species":
       {"preset": "oak", "ops": {"leaves": {"count": 94, "length_m": 0.05, "length_var_m": 0.012}}}}]})");
@@ -246,6 +286,33 @@ TEST(BroadleafBake, WritesValidLevelsWhoseChildrenAddUp) {
   const auto leaf_px = [&](const Scene& of) { return total(Reference(of, {}).frame({camera, {64, 96}}).cover.leaf); };
   EXPECT_NEAR(leaf_px(again) / leaf_px(scene), 1, 0.15);
   for (const char* file : {"merged_1.glb", "base_leaves.glb"}) expect_valid_gltf(folder.path() / file);
+}
+
+TEST(BroadleafBake, ListsTheLeavesInTheOrderOfTheQuadsThatMergeThem) {
+  // The source alternates between two clumps, each as large as one quad merges.
+  std::vector<glm::vec3> centres;
+  for (int leaf = 0; leaf < 24; ++leaf) centres.emplace_back(leaf % 2 == 0 ? -50 : 50, 1 + leaf / 2, 0);
+  const TempFolder folder;
+  const Json entry = export_first_stand(scene_of_one(square_leaves(centres, 1)), "broadleaf", folder);
+  std::istringstream table(read_file(folder.path() / entry.at("leaves").get<std::string>()));
+  std::string row;
+  std::getline(table, row);
+  const Json& merged = entry["levels"][1];
+  for (size_t quad = 0; quad < merged["children"].size(); ++quad) {
+    Box held;
+    for (int child = 0; child < merged["children"][quad] && std::getline(table, row); ++child) {
+      std::ranges::replace(row, ',', ' ');
+      int base = -1;
+      glm::vec3 position(0);
+      std::istringstream(row) >> base >> position.x >> position.y >> position.z;
+      EXPECT_EQ(base, 0);
+      EXPECT_EQ(std::erase_if(centres, [&](glm::vec3 centre) { return glm::distance(centre, position) < 0.71F; }), 1);
+      held.add(position);
+    }
+    // The sphere that scales the quad's depths holds its leaves, and little more.
+    EXPECT_NEAR(merged["radii_m"][quad].get<float>() - glm::length(held.size()) / 2, 0.75, 0.75) << quad;
+  }
+  EXPECT_TRUE(centres.empty());
 }
 
 }  // namespace
