@@ -236,6 +236,7 @@ TEST(BroadleafWood, APlainImportedTrunkShowsFromEverySideOfATree16PixelsHigh) {
 
 TEST(BroadleafAtlas, OneTooLargeForADeviceIsRefusedBeforeItIsBaked) {
   std::vector<glm::vec3> centres;
+  centres.reserve(100'000);
   for (int leaf = 0; leaf < 100'000; ++leaf) centres.emplace_back(leaf % 50, leaf / 50 % 50, leaf / 2500);
   const Prototype prototype = square_leaves(centres, 1);
   EXPECT_THROW(build_forest(prototype, measure_bounds(prototype), {.fan_out = 2, .cell_texels = 64}), Unsupported);
@@ -244,6 +245,7 @@ TEST(BroadleafAtlas, OneTooLargeForADeviceIsRefusedBeforeItIsBaked) {
 TEST(SlowQueues, AViewOfMoreIndicesThan32BitsCountIsRefused) {
   // 80,000 leaves of 20,000 triangles.
   std::vector<glm::vec3> centres;
+  centres.reserve(10'000);
   for (int part = 0; part < 10'000; ++part) centres.emplace_back(part % 100, part / 100, 0);
   Prototype prototype = square_leaves({{0, 0, 0}}, 1);
   prototype.base_leaves.front() = expand_tree(square_leaves(centres, 1)).front();
@@ -291,6 +293,7 @@ TEST(BroadleafBake, WritesValidLevelsWhoseChildrenAddUp) {
 TEST(BroadleafBake, ListsTheLeavesInTheOrderOfTheQuadsThatMergeThem) {
   // The source alternates between two clumps, each as large as one quad merges.
   std::vector<glm::vec3> centres;
+  centres.reserve(24);
   for (int leaf = 0; leaf < 24; ++leaf) centres.emplace_back(leaf % 2 == 0 ? -50 : 50, 1 + leaf / 2, 0);
   const TempFolder folder;
   const Json entry = export_first_stand(scene_of_one(square_leaves(centres, 1)), "broadleaf", folder);
