@@ -38,13 +38,17 @@ void Calibration::correct(std::span<const Screen> screens, std::span<Image<Baked
 }
 
 ViewGains Calibration::view_gains(std::span<const Screen> screens, std::span<const Image<BakedTexel>> cells) const {
-  // The filter closes gaps that ran through many layers. Over a level's range it blurs about as these two mips do.
+  // The filter closes gaps that ran through many layers. A level is drawn from about its first three mips.
+  constexpr int mips = 3;
   ViewGains gains{};
   std::vector<Image<BakedTexel>> blurred(cells.size());
-  for (int mip = 1; mip <= 2; ++mip) {
-    parallel_for(cells.size(), [&](size_t cell) { blurred[cell] = halve(mip == 1 ? cells[cell] : blurred[cell]); });
-    for (size_t ring = 0; const float gain : gauge_.fit_view_gains({screens, blurred, wood_.meshes}, azimuths))
-      gains.at(ring++) += gain / 2;
+  for (int mip = 0; mip < mips; ++mip) {
+    if (mip > 0) {
+      parallel_for(cells.size(), [&](size_t cell) { blurred[cell] = halve(cells[cell]); });
+      cells = blurred;
+    }
+    for (size_t ring = 0; const float gain : gauge_.fit_view_gains({screens, cells, wood_.meshes}, azimuths))
+      gains.at(ring++) += gain / mips;
   }
   return gains;
 }

@@ -8,29 +8,6 @@
 namespace forestlod {
 namespace {
 
-TEST_F(Commands, TwoRunsOfAnExperimentGiveTheSameCountsAndPictures) {
-  folder.write("study.json", R"({"scenes": [{"trees": [{"species": "aspen", "count": 3, "prototypes": 1}]}],
-                                 "size": [96, 64], "frames": 2, "repeats": 1})");
-  const Outcome first = forestlod({"run", "study.json", "--out", "a", "--validate"});
-  ASSERT_EQ(first.status, 0) << first.err << first.out;
-  EXPECT_THAT(first.out, HasSubstr("Ranking at equal error"));
-  EXPECT_THAT(first.out, testing::EndsWith("/a/report.html\n"));
-  ASSERT_EQ(forestlod({"run", "study.json", "--out", "b"}, "another cache").status, 0);
-
-  const Json a = summary("a")["runs"];
-  const Json b = summary("b")["runs"];
-  expect_every_measure(a);
-  for (size_t run = 0; run < a.size(); ++run) {
-    EXPECT_EQ(a[run]["triangles"], b[run]["triangles"]);
-    EXPECT_EQ(a[run]["fragments"], b[run]["fragments"]);
-    ASSERT_EQ(a[run]["images"].size(), 2);
-    for (const std::string image : a[run]["images"]) {
-      EXPECT_LT(mean_flip(read_image(folder.path() / "a" / image), read_image(folder.path() / "b" / image)), 0.002);
-    }
-  }
-  EXPECT_EQ(std::ranges::count(text("a/frames.csv"), '\n'), 1 + 2 * a.size());
-}
-
 TEST_F(Commands, AFolderIsContinuedByItsOwnExperimentAndRefusedToAnyOther) {
   folder.write("tree.json", R"({"preset": "aspen"})");
   ASSERT_EQ(compare_full("tree.json", "1").status, 0);
@@ -201,6 +178,29 @@ TEST_F(Commands, PastTheReferencesLimitInWindARunHasTimesAndAReasonButNoErrors) 
 }
 
 using SlowCommands = Commands;
+
+TEST_F(SlowCommands, TwoRunsOfAnExperimentGiveTheSameCountsAndPictures) {
+  folder.write("study.json", R"({"scenes": [{"trees": [{"species": "aspen", "count": 3, "prototypes": 1}]}],
+                                 "size": [96, 64], "frames": 2, "repeats": 1})");
+  const Outcome first = forestlod({"run", "study.json", "--out", "a", "--validate"});
+  ASSERT_EQ(first.status, 0) << first.err << first.out;
+  EXPECT_THAT(first.out, HasSubstr("Ranking at equal error"));
+  EXPECT_THAT(first.out, testing::EndsWith("/a/report.html\n"));
+  ASSERT_EQ(forestlod({"run", "study.json", "--out", "b"}, "another cache").status, 0);
+
+  const Json a = summary("a")["runs"];
+  const Json b = summary("b")["runs"];
+  expect_every_measure(a);
+  for (size_t run = 0; run < a.size(); ++run) {
+    EXPECT_EQ(a[run]["triangles"], b[run]["triangles"]);
+    EXPECT_EQ(a[run]["fragments"], b[run]["fragments"]);
+    ASSERT_EQ(a[run]["images"].size(), 2);
+    for (const std::string image : a[run]["images"]) {
+      EXPECT_LT(mean_flip(read_image(folder.path() / "a" / image), read_image(folder.path() / "b" / image)), 0.002);
+    }
+  }
+  EXPECT_EQ(std::ranges::count(text("a/frames.csv"), '\n'), 1 + 2 * a.size());
+}
 
 TEST_F(SlowCommands, FiftyFicusTreesGiveEveryMeasureForEveryTechnique) {
   SKIP_WITHOUT_SAMPLES();

@@ -40,7 +40,7 @@ glm::vec3 crown_colour(const Image8& picture, const Cover& cover) {
 }
 
 std::vector<double> expect_coverage_holds(const Scene& scene, std::string_view technique, double band,
-                                          std::string_view settings) {
+                                          std::string_view settings, double step) {
   Flight flight = flight_along(PathShape::dolly, scene, {640, 360}, 16);
   const glm::vec3 middle = scene.stands.front().bounds.box.centre();
   std::erase_if(flight.measured, [&](int tick) {
@@ -57,7 +57,7 @@ std::vector<double> expect_coverage_holds(const Scene& scene, std::string_view t
   for (const glm::dvec2 pool : pools) {
     const double coverage = pool.x / pool.y;
     EXPECT_NEAR(coverage, 1, band) << "pool " << coverages.size();
-    EXPECT_NEAR(coverage, coverages.empty() ? coverage : coverages.back(), 0.12)
+    EXPECT_NEAR(coverage, coverages.empty() ? coverage : coverages.back(), step)
         << "a step before pool " << coverages.size();
     coverages.push_back(coverage);
   }

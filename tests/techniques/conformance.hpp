@@ -35,8 +35,8 @@ Cover mean_cover_drawn(Rig& rig, View view, int samples = 8);
 glm::vec3 crown_colour(const Image8& picture, const Cover& cover);
 
 /// `coverage` along a dolly down to a tree 32 pixels high, pooled over frames that hold 1,000 pixels of leaf. Expects
-/// each within `band` of 1, and no step. Returns them.
+/// each within `band` of 1, and within `step` of the last. Returns them.
 std::vector<double> expect_coverage_holds(const Scene& scene, std::string_view technique, double band = 0.15,
-                                          std::string_view settings = "{}");
+                                          std::string_view settings = "{}", double step = 0.12);
 
 }  // namespace forestlod
