@@ -41,7 +41,8 @@ void expect_both_hold(const Scene& scene) {
   const double band = scene.stands.front().prototype.leaves.size() < 200 ? 0.2 : 0.1;
   testing::Test::RecordProperty(
       "dolly",
-      fmt::format("{:.2f}", fmt::join(expect_coverage_holds(scene, "broadleaf", band, "{}", std::max(band, 0.12)), " ")));
+      fmt::format("{:.2f}",
+                  fmt::join(expect_coverage_holds(scene, "broadleaf", band, "{}", std::max(band, 0.12)), " ")));
   expect_coverage_holds_from_above(scene, band);
 }
 
