@@ -68,6 +68,7 @@ const uint max_wood_levels = 16u;
 // Each height's opacity has a gain at this many elevations, evenly from the horizon to the zenith.
 const uint gain_elevations = 5u;
 const uint max_gain_heights = 24u;
+const float sparse_drop = 0.7f;  // The second that a bake records.
 const uint max_subdivision = 8u;
 
 // The queue of trees that the first phase deferred, and the two of wood clusters to be culled.
@@ -102,7 +103,7 @@ struct StandRow {
   float wood_error_px;
   uint unused;
   WoodRange wood_levels[max_wood_levels];
-  float gains[max_gain_heights * gain_elevations];
+  float gains[max_gain_heights * 2u * gain_elevations];  // For each height: in full leaf, then at `sparse_drop`.
   uint subdivision;
   uint padding[3];
 };

@@ -21,10 +21,17 @@ struct Patch {
 Patch load_patch(Item item) { return Patch(item, load_quad(pass.stand, item.index)); }
 
 // What makes a level cover as much as its leaves from this height in the sky. Under 4, to ride in the level's fraction.
-float gain_toward(vec3 viewer, uint height) {
+float gain_toward(vec3 viewer, uint height, Tree tree) {
   float place = asin(min(abs(normalize(viewer).y), 1.0)) * (float(gain_elevations - 1u) / 1.5708);
-  uint first = min(height, max_gain_heights - 1u) * gain_elevations + min(uint(place), gain_elevations - 2u);
-  return mix(stands[pass.stand].gains[first], stands[pass.stand].gains[first + 1u], place - min(floor(place), float(gain_elevations - 2u)));
+  uint below = min(uint(place), gain_elevations - 2u);
+  uint first = min(height, max_gain_heights - 1u) * 2u * gain_elevations + below;
+  vec2 gains = vec2(stands[pass.stand].gains[first], stands[pass.stand].gains[first + 1u]);
+#ifdef SEASONS
+  first += gain_elevations;
+  gains = mix(gains, vec2(stands[pass.stand].gains[first], stands[pass.stand].gains[first + 1u]),
+              min(equivalent_drop(season_of(frame.season, crown, tree.random)) / sparse_drop, 1.0));
+#endif
+  return mix(gains[0], gains[1], place - float(below));
 }
 
 vec4 patch_vertex(Patch shown, uint corner, uint slot) {
@@ -51,7 +58,7 @@ vec4 patch_vertex(Patch shown, uint corner, uint slot) {
     AT(flat_part, slot) = BakedQuad(vec4(shown.quad.cell % columns, shown.quad.cell / columns, 1.0, 1.0) * float(texels),
                                     compose(world_from_tree(tree), leaf.rotation),
                                     vec4(leaf.colour * tree.tint, seed_of(tree.random, shown.item.index * 16u + node.height)),
-                                    vec4(float(node.height + 1u) + 0.25 * gain_toward(frame.eye - world, node.height), shares, tree.random, leaf.order));
+                                    vec4(float(node.height + 1u) + 0.25 * gain_toward(frame.eye - world, node.height, tree), shares, tree.random, leaf.order));
 #ifdef DEPTH_OFFSET
     AT(depth_axis, slot) = turn_to_world(tree, normal) * (sign(leaf.scale) * node.radius * tree.scale);
 #endif

@@ -9,6 +9,12 @@ namespace forestlod::broadleaf {
 /// What a level's opacity is multiplied by at each elevation of the viewer.
 using ViewGains = std::array<float, gain_elevations>;
 
+struct LevelGains {
+  ViewGains in_leaf{1, 1, 1, 1, 1};
+  /// At `sparse_drop`.
+  ViewGains sparse = in_leaf;
+};
+
 /// Makes levels of quads cover what a prototype's leaves do, from 24 directions.
 class Calibration {
  public:

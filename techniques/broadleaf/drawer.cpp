@@ -112,8 +112,10 @@ void Drawer::add_row(vk::Factory& factory, const LodForest& forest, const Wood& 
        .threshold_px = settings.threshold_px,
        .fade_octaves = std::log2(1 + settings.fade_band),
        .wood_error_px = settings.threshold_px * settings.wood_tolerance});
-  std::ranges::copy(forest.gains | std::views::take(max_gain_heights) | std::views::join,
-                    std::begin(rows_.back().gains));
+  float* next_gain = std::begin(rows_.back().gains);
+  for (const LevelGains& gains : forest.gains | std::views::take(max_gain_heights)) {
+    next_gain = std::ranges::copy(gains.sparse, std::ranges::copy(gains.in_leaf, next_gain).out).out;
+  }
   std::ranges::copy(wood.levels, std::begin(rows_.back().wood_levels));
   rows_.back().subdivision = static_cast<uint>(settings.subdivision);
 }

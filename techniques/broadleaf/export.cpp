@@ -83,13 +83,13 @@ Json export_forest(const Prototype& prototype, const LodForest& forest, const Wo
                                            wood.meshes_of(static_cast<size_t>(fine_enough) - 1), level.quads, atlas,
                                            write));
     entry["levels"].back()["children"] = level.children;
-    add_scales(entry["levels"].back(), level, forest.gains[height]);
+    add_scales(entry["levels"].back(), level, forest.gains[height].in_leaf);
   }
   entry["levels"].back()["ends_px_per_m"] = 0;
   atlas.cells = levels.front().cells;
   if (atlas.cells.empty()) return entry;
   entry["base_leaves"] = export_level("base_leaves", prototype, {}, levels.front().quads, atlas, write);
-  add_scales(entry["base_leaves"], levels.front(), forest.gains.front());
+  add_scales(entry["base_leaves"], levels.front(), forest.gains.front().in_leaf);
   entry["leaves"] = "leaves.csv";
   write("leaves.csv", leaves_csv(forest.references));
   return entry;

@@ -13,7 +13,7 @@ using glm::uint, glm::uvec2, glm::vec2, glm::vec3, glm::vec4;
 
 static_assert(sizeof(PackedNode) == 28 && sizeof(PackedLeaf) == 16 && sizeof(LeafStyle) == 16 &&
               sizeof(BaseLeaf) == 64);
-static_assert(sizeof(Chunk) == 16 && sizeof(ChunkVertex) == 32 && sizeof(StandRow) == 832);
+static_assert(sizeof(Chunk) == 16 && sizeof(ChunkVertex) == 32 && sizeof(StandRow) == 1312);
 
 /// Where the 16-bit coordinates of leaves and nodes lie.
 struct Grid {

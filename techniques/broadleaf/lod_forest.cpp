@@ -61,6 +61,14 @@ Image<BakedTexel> in_radii(Image<BakedTexel> cell, float radius_m) {
   return cell;
 }
 
+std::vector<Image<BakedTexel>> at_sparse_drop(std::span<const Image<BakedTexel>> cells) {
+  std::vector<Image<BakedTexel>> thinned(cells.begin(), cells.end());
+  for (Image<BakedTexel>& cell : thinned) {
+    for (BakedTexel& texel : cell.pixels) texel = {.opacity = texel.leaves_left.y, .leaf_share = texel.leaves_left.y};
+  }
+  return thinned;
+}
+
 class ForestBuilder {
  public:
   ForestBuilder(const Prototype& prototype, const ForestSettings& settings)
@@ -81,7 +89,7 @@ class ForestBuilder {
     forest_.references = make_references(prototype_, grouping_.order, base_meshes_);
     check_atlas_size();
     add_nodes();
-    forest_.gains.assign(forest_.root_height + 1, {1, 1, 1, 1, 1});
+    forest_.gains.resize(forest_.root_height + 1);
     for (size_t index = 0; index < forest_.root_count; ++index) {
       const Node root = forest_.node(index);
       forest_.bounds.radius =
@@ -176,6 +184,9 @@ class ForestBuilder {
   std::vector<Image<BakedTexel>> calibrated_cells(const Box& box) {
     const auto texels = static_cast<size_t>(cell_size_.x) * static_cast<size_t>(cell_size_.y);
     const Calibration calibration(prototype_, box);
+    Prototype thinned = prototype_;
+    std::erase_if(thinned.leaves, [](const Leaf& leaf) { return leaf.order < sparse_drop; });
+    const auto sparse = sheds(thinned) ? std::make_optional<Calibration>(thinned, box) : std::nullopt;
     std::vector<Image<BakedTexel>> cells;
     for (const std::vector<Group>& level : grouping_.levels) {
       if (level.size() * texels > most_calibrated_texels) break;
@@ -188,19 +199,26 @@ class ForestBuilder {
         screens[index] = {quad_of(forest_.node(first + index)), static_cast<uint32_t>(index)};
       });
       calibration.correct(screens, own);
-      forest_.gains[forest_.node(first).height] = calibration.view_gains(screens, own);
+      LevelGains& gains = forest_.gains[forest_.node(first).height] = {calibration.view_gains(screens, own)};
+      if (sparse) gains.sparse = sparse->view_gains(screens, at_sparse_drop(own));
     }
-    if (base_meshes_.size() * texels <= most_calibrated_texels) calibrate_leaf_quads(calibration);
+    if (base_meshes_.size() * texels <= most_calibrated_texels) calibrate_leaf_quads(calibration, sparse);
     return cells;
   }
 
-  void calibrate_leaf_quads(const Calibration& calibration) {
+  void calibrate_leaf_quads(const Calibration& calibration, const std::optional<Calibration>& sparse) {
     std::vector<Image<BakedTexel>> cells(base_meshes_.size());
     parallel_for(cells.size(), [&](size_t base) { cells[base] = bake_base_leaf(base); });
     std::vector<Screen> screens(prototype_.leaves.size());
     for (size_t leaf = 0; leaf < screens.size(); ++leaf)
       screens[leaf] = {forest_.references.quad_of(leaf), forest_.references.style(leaf).base};
-    forest_.gains.front() = calibration.view_gains(screens, cells);
+    forest_.gains.front() = {calibration.view_gains(screens, cells)};
+    if (!sparse) return;
+    std::vector<Screen> left;
+    for (size_t leaf = 0; leaf < screens.size(); ++leaf) {
+      if (forest_.references.unpack(leaf).order >= sparse_drop) left.push_back(screens[leaf]);
+    }
+    forest_.gains.front().sparse = sparse->view_gains(left, cells);
   }
 
   Image<BakedTexel> bake_node(size_t index) const {

@@ -33,7 +33,7 @@ struct LodForest {
   LeafReferences references;
   Atlas atlas;
   /// By height.
-  std::vector<ViewGains> gains;
+  std::vector<LevelGains> gains;
   /// Holds the tree and every quad.
   Sphere bounds;
 

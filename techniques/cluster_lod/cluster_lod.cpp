@@ -23,10 +23,11 @@ std::vector<UniformCut> uniform_cuts(const Hierarchy& hierarchy) {
     return triangles;
   };
   std::vector<std::pair<float, size_t>> steps;
-  for (float error_m = 0; error_m < 2 * hierarchy.nodes.front().bounds.w;
-       error_m = std::max(error_m * 1.25F, hierarchy.geometry.grid.w)) {
-    const size_t triangles = triangles_within(error_m);
-    if (triangles > 0 && (steps.empty() || triangles < steps.back().second)) steps.emplace_back(error_m, triangles);
+  float tried_m = 0;
+  while (tried_m < 2 * hierarchy.nodes.front().bounds.w) {
+    const size_t triangles = triangles_within(tried_m);
+    if (triangles > 0 && (steps.empty() || triangles < steps.back().second)) steps.emplace_back(tried_m, triangles);
+    tried_m = std::max(tried_m * 1.25F, hierarchy.geometry.grid.w);
   }
   std::vector<UniformCut> cuts;
   for (size_t last = 0; const auto& [error_m, triangles] : steps) {

@@ -46,6 +46,14 @@ void expect_both_hold(const Scene& scene) {
   expect_coverage_holds_from_above(scene, band);
 }
 
+TEST(SlowBroadleaf, CoverageHoldsAsHangingLeavesFall) {
+  for (const char* species : {"birch", "willow"}) {
+    SCOPED_TRACE(species);
+    const Json scene{{"environment", {{"drop", 0.8}}}, {"trees", {{{"species", species}}}}};
+    expect_coverage_holds(scene_from_json(scene.dump()), "broadleaf", 0.15, R"({"raster": "vertex"})");
+  }
+}
+
 class SlowBroadleafSpecies : public testing::TestWithParam<std::string_view> {};
 class SlowBroadleafSamples : public testing::TestWithParam<const char*> {};
 
