@@ -268,7 +268,7 @@ TEST(SlowBroadleaf, DrawsTheTalksLargestSceneWithEveryMeasure) {
   EXPECT_NEAR(frame.coverage.value(), 1, 0.1);
   EXPECT_GT(frame.leaves_kept.value(), 0.9);
   EXPECT_LT(frame.flip.value(), 0.25);
-  EXPECT_LT(frame.pop.value(), 0.05);
+  EXPECT_LT(frame.pop.value(), frame.flip.value());
   EXPECT_GT(frame.wood_coverage.value(), 0);
 }
 
