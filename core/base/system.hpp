@@ -36,8 +36,6 @@ FileLock try_lock(const std::filesystem::path& path);
 /// Makes the allocator keep what is freed. lavapipe frees tens of megabytes after each mesh draw, and would otherwise
 /// spend a third of a frame in page faults. Call it before any thread starts.
 void keep_freed_memory();
-/// Gives it back all the same.
-void release_freed_memory();
 
 /// Makes this process end when its parent does, so that no orphan runs beside a later timing.
 void end_with_parent();

@@ -65,12 +65,11 @@ FileLock try_lock(const std::filesystem::path& path) {
 }
 
 void keep_freed_memory() {
-  mallopt(M_MMAP_MAX, 0);
+  // Larger blocks would break up the heap until it held gigabytes, and little of each is ever touched.
+  mallopt(M_MMAP_THRESHOLD, 256 << 20);
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TRIM_THRESHOLD, -1);
 }
-
-void release_freed_memory() { malloc_trim(0); }
 
 void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 

@@ -70,8 +70,6 @@ class ComparisonRunner {
     comparison_.every_tick = job_.flight.measured.size() == job_.flight.moments.size();
     write_file(job_.scene_file, to_bytes(scene));
     trace_references(scene);
-    // The traced forest may have taken gigabytes, which the runs' processes need.
-    release_freed_memory();
     for (const Series& series : experiment_.series) {
       for (const Variant& variant : series.variants) measure(series, variant);
     }
