@@ -36,6 +36,8 @@ FileLock try_lock(const std::filesystem::path& path);
 /// Makes the allocator keep what is freed. lavapipe frees tens of megabytes after each mesh draw, and would otherwise
 /// spend a third of a frame in page faults. Call it before any thread starts.
 void keep_freed_memory();
+/// Undoes that for blocks of over 256 MiB. It halves the memory of huge mesh draws, and about doubles their time.
+void return_huge_blocks();
 
 /// Makes this process end when its parent does, so that no orphan runs beside a later timing.
 void end_with_parent();

@@ -65,10 +65,14 @@ FileLock try_lock(const std::filesystem::path& path) {
 }
 
 void keep_freed_memory() {
-  // Larger blocks would break up the heap until it held gigabytes, and little of each is ever touched.
-  mallopt(M_MMAP_THRESHOLD, 256 << 20);
+  mallopt(M_MMAP_MAX, 0);
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TRIM_THRESHOLD, -1);
+}
+
+void return_huge_blocks() {
+  mallopt(M_MMAP_MAX, 1024);
+  mallopt(M_MMAP_THRESHOLD, 256 << 20);
 }
 
 void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }

@@ -21,6 +21,8 @@ JobResult do_job_or_throw(const Job& job, const Registry& registry, const Progre
   const std::unique_ptr<Renderer> treeless = gpu.treeless_renderer(scene, technique->api(), job.flight.features());
 
   JobResult result;
+  // Such a forest would take over 8 GB.
+  if (scene.tree_count() > 50'000) return_huge_blocks();
   const BuildContext context{cache, [&](double done) { progress(done * build_share); }};
   const Stopwatch watch;
   technique->build(scene, context);
