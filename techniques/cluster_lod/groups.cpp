@@ -90,7 +90,7 @@ class Builder {
            place < std::min((stretch + 1) * triangles_a_stretch, order.size()); ++place) {
         own.insert(own.end(), &indices[3 * size_t{order[place]}], &indices[3 * size_t{order[place]}] + 3);
       }
-      const Piece piece(soup_, own);
+      const Piece piece(soup_, own, batches.size());
       batches[stretch] = split(piece, 0, opaque_area_m2(soup_, piece));
     });
     for (Batch& batch : batches) take(batch);
@@ -187,7 +187,7 @@ class Builder {
   float share_restored(float error_m) const { return 1 - 0.07F * std::min(error_m / (0.02F * size_m_), 1.0F); }
 
   /// Empty where the group will not simplify.
-  std::optional<Replacement> replace(std::span<const Pending> group, uint32_t level) {
+  std::optional<Replacement> replace(std::span<const Pending> group, uint32_t level, size_t groups_in_level) {
     std::vector<uint32_t> indices;
     std::vector<glm::vec4> spheres;
     float stands_for_m2 = 0;
@@ -200,7 +200,7 @@ class Builder {
     }
     if (indices.size() < 3 * 2 * least_triangles) return {};
     Replacement made{.lod_sphere = sphere_around(spheres)};
-    Piece piece(soup_, indices);
+    Piece piece(soup_, indices, groups_in_level);
     std::vector<uint32_t> kept = halve(piece, made.error_m);
     made.error_m = std::max({made.error_m, inherited_m, geometry_.grid.w});
     std::vector<bool> locked(piece.vertices.size());
@@ -228,7 +228,7 @@ class Builder {
   std::vector<Group> replace_pending(uint32_t level) {
     std::vector<std::vector<Pending>> groups = partition();
     std::vector<std::optional<Replacement>> made(groups.size());
-    parallel_for(groups.size(), [&](size_t index) { made[index] = replace(groups[index], level); });
+    parallel_for(groups.size(), [&](size_t index) { made[index] = replace(groups[index], level, groups.size()); });
     const bool last = std::ranges::none_of(made, &std::optional<Replacement>::has_value);
     std::vector<Group> done;
     for (size_t index = 0; index < groups.size(); ++index) {

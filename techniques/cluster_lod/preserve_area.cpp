@@ -31,8 +31,7 @@ float area_m2(const Piece& piece, size_t triangle) { return glm::length(piece.tw
 
 std::vector<float> opaque_shares(const Soup& soup, const Piece& piece) {
   std::vector<float> shares(piece.triangles());
-  // A small tree has one group a level, so no other evens out its noise.
-  const size_t samples = 1 + (soup.points.size() < 8192 ? 32'768 : 4096) / std::max<size_t>(shares.size(), 1);
+  const size_t samples = 1 + piece.area_samples / std::max<size_t>(shares.size(), 1);
   for (size_t triangle = 0; triangle < shares.size(); ++triangle) {
     const auto vertex = [&](size_t corner) { return piece.vertices[piece.indices[3 * triangle + corner]]; };
     const auto uv = [&](size_t corner) { return soup.mesh.vertices[vertex(corner)].uv; };

@@ -43,7 +43,8 @@ Mesh Soup::extract(std::span<const uint32_t> members, std::vector<uint32_t> indi
   return part;
 }
 
-Piece::Piece(const Soup& soup, std::span<const uint32_t> soup_indices) : indices(soup_indices.size()) {
+Piece::Piece(const Soup& soup, std::span<const uint32_t> soup_indices, size_t pieces)
+    : area_samples(std::max<size_t>(4096, 65'536 / pieces)), indices(soup_indices.size()) {
   vertices.resize(meshopt_generateVertexRemap(indices.data(), nullptr, indices.size(), soup_indices.data(),
                                               indices.size(), sizeof(uint32_t)));
   for (size_t corner = 0; corner < indices.size(); ++corner) vertices[indices[corner]] = soup_indices[corner];

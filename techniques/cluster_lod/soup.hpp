@@ -30,7 +30,8 @@ struct Soup {
 
 /// Some triangles of a Soup, with vertices of their own counted from 0.
 struct Piece {
-  Piece(const Soup& soup, std::span<const uint32_t> soup_indices);
+  /// It is one of `pieces` that make up a level.
+  Piece(const Soup& soup, std::span<const uint32_t> soup_indices, size_t pieces);
 
   size_t triangles() const { return indices.size() / 3; }
   glm::vec3 corner(size_t triangle, size_t index) const { return positions[indices[3 * triangle + index % 3]]; }
@@ -38,6 +39,8 @@ struct Piece {
     return glm::cross(corner(triangle, 1) - corner(triangle, 0), corner(triangle, 2) - corner(triangle, 0));
   }
 
+  /// How many points measure its opaque area. A coarse level has few pieces to even out their noise, so each has more.
+  size_t area_samples;
   /// Each one's number in the soup, and a number that it shares with those at its position.
   std::vector<uint32_t> vertices;
   std::vector<uint32_t> points;
