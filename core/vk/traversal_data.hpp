@@ -6,10 +6,11 @@
 namespace forestlod {
 
 namespace glsl {
+using glm::exp2;
 #include "shaders/common/traversal/cluster_data.glsl"
 #include "shaders/common/traversal/data.glsl"
 static_assert(sizeof(Cluster) == 32 && sizeof(ClusterVertex) == 20 && sizeof(ClusterRow) == 48 && sizeof(Item) == 16);
-static_assert(sizeof(Queue) == 64 && sizeof(TraversalPass) == 56 && sizeof(PyramidHeader) == 336);
+static_assert(sizeof(Queue) == 64 && sizeof(TraversalPass) == 48 && sizeof(PyramidHeader) == 336);
 }  // namespace glsl
 
 /// As shaders/common/traversal/ numbers them.
@@ -22,6 +23,7 @@ inline constexpr uint32_t crowns = 10;
 inline constexpr uint32_t pyramid = 11;
 inline constexpr uint32_t cluster_rows = 12;
 inline constexpr uint32_t clusters = 13;
+inline constexpr uint32_t eyes = 15;
 /// For a technique's own table, with a row for each stand.
 inline constexpr uint32_t stands = 14;
 /// Its other arrays have this and those that follow, up to `vulkan_count`.

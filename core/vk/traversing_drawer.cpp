@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace forestlod::vk {
@@ -30,7 +31,11 @@ std::vector<glsl::Crown> crowns_of(const Scene& scene) {
 
 Params TraversalSettings::after(Params own) {
   own.insert(own.end(),
-             {{"raster",
+             {{"hysteresis",
+               &hysteresis,
+               {0, 0.25},
+               "The share of a tree's distance that the camera may move before its detail follows"},
+              {"raster",
                Choice(&raster, std::span(raster_names).first(2)),
                {},
                "Draw with mesh shaders, or write indices in a compute pass and draw them with vertex shaders"},
@@ -91,14 +96,26 @@ TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const T
       trees_(factory.constant_buffer<Tree>(all_trees(scene))),
       tree_stands_(factory.constant_buffer<uint32_t>(stands_of_trees(scene))),
       crowns_(factory.constant_buffer<glsl::Crown>(crowns_of(scene))),
+      eyes_(factory.working_buffer(sizeof(leashed_), Access::host_writes)),
       last_depth_(factory),
       depth_(factory) {
   for (const Stand& stand : scene.stands) stands_.push_back(&factory.stand(stand));
+  drag_eyes(View().camera.eye, true);
+}
+
+void TraversingDrawer::drag_eyes(glm::vec3 camera, bool cut) {
+  for (uint32_t index = 0; glm::vec4& eye : leashed_) {
+    const float leash_m = cut ? 0 : glsl::leash_m(index++);
+    const glm::vec3 behind_m = glm::vec3(eye) - camera;
+    if (glm::length(behind_m) > leash_m) eye = {camera + glm::normalize(behind_m) * leash_m, 0};
+  }
+  std::ranges::copy(leashed_, eyes_.mapped<glm::vec4>().begin());
 }
 
 void TraversingDrawer::update(const View& view) {
   has_last_depth_ = std::exchange(has_depth_, false) && !view.cut;
   if (has_last_depth_) std::swap(last_depth_, depth_);
+  drag_eyes(view.camera.eye, view.cut || !updated_);
   updated_ = view;
 }
 
@@ -110,9 +127,8 @@ bool TraversingDrawer::culls_by_depth(const View& view) const {
 }
 
 Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool tests_depth) const {
-  const View lod_view = updated_.value_or(View());
-  const glsl::TraversalPass pass{.lod_eye = lod_view.camera.eye,
-                                 .focal_px = lod_view.focal_px(),
+  const glsl::TraversalPass pass{.focal_px = updated_.value_or(View()).focal_px(),
+                                 .hysteresis = settings_.hysteresis,
                                  .tree_count = static_cast<uint32_t>(trees_.bytes / sizeof(Tree)),
                                  .tests_frustum = settings_.frustum_culling,
                                  .tests_depth = tests_depth,
@@ -125,6 +141,7 @@ Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool 
                          {binding::trees, trees_},
                          {binding::tree_stands, tree_stands_},
                          {binding::crowns, crowns_},
+                         {binding::eyes, eyes_},
                          {binding::pyramid, (phase == 0 ? last_depth_ : depth_).buffer()}});
   return {frame, kind, raster(), pass, queues_, stands_, std::move(all)};
 }

@@ -4,11 +4,12 @@
 #include "core/vk/work_queues.hpp"
 
 // What techniques share that walk a hierarchy on the device: the two phases of occlusion culling (Haar and Aaltonen
-// 2015), the depth pre-pass, and the two raster paths.
+// 2015), hysteresis, the depth pre-pass, and the two raster paths.
 
 namespace forestlod::vk {
 
 struct TraversalSettings {
+  float hysteresis = 0.05F;
   Raster raster = Raster::mesh;
   bool frustum_culling = true;
   bool occlusion_culling = true;
@@ -48,7 +49,7 @@ struct Sweep {
 
 class TraversingDrawer : public Drawer {
  public:
-  void update(const View& view) override;
+  void update(const View& view) final;
   void draw(Frame& frame, const View& view) final;
   bool drew_everything() final { return !queues_.grow(); }
   const WorkQueues& queues() const { return queues_; }
@@ -68,6 +69,7 @@ class TraversingDrawer : public Drawer {
   WorkQueues& queues() { return queues_; }
 
  private:
+  void drag_eyes(glm::vec3 camera, bool cut);
   bool culls_by_depth(const View& view) const;
   Sweep sweep(Frame& frame, PassKind kind, uint32_t phase, bool tests_depth) const;
 
@@ -76,6 +78,8 @@ class TraversingDrawer : public Drawer {
   Buffer trees_;
   Buffer tree_stands_;
   Buffer crowns_;
+  std::array<glm::vec4, glsl::leashed_eyes> leashed_{};
+  Buffer eyes_;
   std::vector<const StandBuffers*> stands_;
   std::optional<View> updated_;
   /// Of the tick before the last update, and of that update's own view.

@@ -25,6 +25,3 @@ vec3 on_tree(PlacedLeaf leaf, vec3 point) { return leaf.position + rotate(leaf.r
 float share_kept(uint stand, float excess) {
   return round(clamp(0.5 - log2(excess) / max(stands[stand].fade_octaves, 1e-6), 0.0, 1.0) * 1024.0) / 1024.0;
 }
-
-// In tree space.
-vec3 lod_eye_of(Tree tree) { return turn_to_tree(tree, pass.lod_eye - tree.position) / tree.scale; }

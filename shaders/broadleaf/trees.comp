@@ -1,13 +1,14 @@
 // One thread a tree. Culls it; queues its roots, and the clusters of the one or two wood levels that its distance allows.
 #include "shaders/broadleaf/buffers.glsl"
 #include "shaders/common/traversal/culling.glsl"
+#include "shaders/common/traversal/lod_eye.glsl"
 
 layout(local_size_x = group_size) in;
 
 void queue_run(uint queue, Item first, uint count) {
   if (count == 0u) return;
   uint place = reserve(queue, count);
-  for (uint index = 0u; index < count; ++index) put(queue, place + index, Item(first.tree, first.index + index, first.fade, 0u));
+  for (uint index = 0u; index < count; ++index) put(queue, place + index, Item(first.tree, first.index + index, first.fade, first.part));
 }
 
 void queue_wood(uint tree, WoodRange range, float fade) {
@@ -22,11 +23,12 @@ void main() {
   uint stand = tree_stands[item.tree];
   vec4 sphere = stands[stand].tree_sphere;
   if (!survives_culling(item, tree, stand, sphere, deferred_trees)) return;
+  item.part = choose_eye(tree, sphere);
   if (!has_lost_its_leaves(tree, stand)) {
     queue_run(stands[stand].first_walk_queue + 2u * stands[stand].root_height + pass.phase, item, stands[stand].root_count);
   }
 
-  float allowed_m = max(distance(sphere.xyz, lod_eye_of(tree)) - 0.5 * sphere.w, 0.0) * stands[stand].wood_error_px / pass.focal_px;
+  float allowed_m = max(distance(sphere.xyz, lod_eye_of(tree, item.part)) - 0.5 * sphere.w, 0.0) * stands[stand].wood_error_px / pass.focal_px;
   uint level = stands[stand].wood_level_count - 1u;
   float kept = 0.0;
   for (; level > 0u; --level) {

@@ -1,9 +1,11 @@
 // The step at one quad, on both raster paths: cull it, and queue its children if it is too large on screen.
 // Each pixel has a number from 0 to 1. An item's `fade` is the least that its ancestors have left to it.
+// Its `part` is its tree's chosen eye.
 #pragma once
 #include "shaders/broadleaf/leaf_parts.glsl"
 #include "shaders/broadleaf/quad.glsl"
 #include "shaders/common/traversal/culling.glsl"
+#include "shaders/common/traversal/lod_eye.glsl"
 
 #ifdef ONE_LEAF
 void queue_children(Item item, uint stand, QuadLeaf quad, float distance_m) {
@@ -29,7 +31,7 @@ void queue_children(Item item, uint stand, QuadLeaf quad, float distance_m) {
   uint queue = stands[stand].first_walk_queue + 2u * (quad.node.height - 1u) + pass.phase;
   uint first = reserve(queue, quad.node.child_count);
   for (uint child = 0u; child < quad.node.child_count; ++child) {
-    put(queue, first + child, Item(item.tree, quad.node.first_child + child, item.fade, 0u));
+    put(queue, first + child, Item(item.tree, quad.node.first_child + child, item.fade, item.part));
   }
 }
 #endif
@@ -44,11 +46,11 @@ bool walk(inout Item item, uint stand, QuadLeaf quad) {
   uint deferred = stands[stand].first_walk_queue + 2u * quad.node.height + 1u;
   if (!survives_culling(item, tree, stand, vec4(quad.node.centre, quad.node.radius), deferred)) return false;
 
-  vec3 ray = quad.node.centre - lod_eye_of(tree);
+  vec3 ray = quad.node.centre - lod_eye_of(tree, item.part);
   float distance_m = length(ray);
   float size_px = 2.0 * (length(cross(quad.node.tangent, ray)) + length(cross(quad.node.binormal, ray))) * pass.focal_px / dot(ray, ray);
   float kept = max(distance_m > quad.node.radius ? share_kept(stand, size_px / stands[stand].threshold_px) : 0.0, item.fade);
-  if (kept < 1.0 && pass.repeats == 0u) queue_children(Item(item.tree, item.index, kept, 0u), stand, quad, distance_m);
+  if (kept < 1.0 && pass.repeats == 0u) queue_children(Item(item.tree, item.index, kept, item.part), stand, quad, distance_m);
   item.part = floatBitsToUint(kept);
   return kept > item.fade;
 }

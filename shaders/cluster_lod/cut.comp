@@ -2,20 +2,11 @@
 #include "shaders/cluster_lod/data.glsl"
 #include "shaders/common/traversal/clusters.glsl"
 #include "shaders/common/traversal/culling.glsl"
+#include "shaders/common/traversal/lod_eye.glsl"
 
 layout(local_size_x = group_size) in;
 layout(std430, binding = 14) readonly buffer Stands { StandRow stands[]; };
-layout(std430, binding = 15) readonly buffer Eyes { vec4 eyes[leashed_eyes]; };
 ADDRESSED(Nodes, Node, 16);
-
-// In tree space. `bounds` holds the tree.
-vec3 lod_eye_of(Tree tree, vec4 bounds, float hysteresis) {
-  vec3 centre = to_world(tree, bounds.xyz);
-  // Any start that is too long gives the same eye.
-  uint eye = uint(clamp(2.0 * log2(hysteresis * distance(centre, pass.lod_eye) / leash_m(1u) + 1.0) + 4.0, 0.0, float(leashed_eyes - 1u)));
-  while (eye > 0u && leash_m(eye) > hysteresis * (distance(centre, eyes[eye].xyz) - bounds.w * tree.scale)) --eye;
-  return turn_to_tree(tree, eyes[eye].xyz - tree.position) / tree.scale;
-}
 
 void main() {
   uint place = GROUP_INDEX * group_size + gl_LocalInvocationIndex;
@@ -34,10 +25,11 @@ void main() {
 
   // A group and the clusters that replace it hold the same error and sphere, and both come through this one test.
   // So exactly one of them is drawn.
-  vec3 eye = lod_eye_of(tree, nodes.at[0].bounds, stands[stand].hysteresis);
+  if (item.index == 0u) item.part = choose_eye(tree, node.bounds);
+  vec3 eye = lod_eye_of(tree, item.part);
   float allowed_rad = stands[stand].error_px / pass.focal_px;
   for (uint child = node.first; child < node.first + node.child_count; ++child) {
     bool shows = error_shows(nodes.at[child].lod_sphere, nodes.at[child].error_m, eye, allowed_rad);
-    if (shows == (nodes.at[child].child_count > 0u)) append(pass.sink, Item(item.tree, child, 0.0, 0u));
+    if (shows == (nodes.at[child].child_count > 0u)) append(pass.sink, Item(item.tree, child, 0.0, item.part));
   }
 }

@@ -43,10 +43,6 @@ class ClusterLod final : public Technique, public vk::Uploadable, public Exporta
   Params params() override {
     return drawing_.traversal.after(
         {{"error_px", &drawing_.error_px, {0.01, 64}, "The most that a cluster's simplification may show on screen"},
-         {"hysteresis",
-          &drawing_.hysteresis,
-          {0, 0.25},
-          "The share of a tree's distance that the camera may move before its cut follows"},
          {"preserve_area", &preserve_area_, {}, "Give the area that simplification takes away to what is left"}});
   }
   Api api() const override { return Api::vulkan; }

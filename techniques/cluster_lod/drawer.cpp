@@ -1,7 +1,5 @@
 #include "techniques/cluster_lod/drawer.hpp"
 
-#include <algorithm>
-
 #include "core/vk/cluster_parts.hpp"
 
 namespace forestlod::cluster_lod {
@@ -18,27 +16,13 @@ class Drawer final : public vk::TraversingDrawer {
   Drawer(vk::Factory& factory, const Scene& scene, std::span<const Hierarchy> hierarchies, const DrawSettings& settings)
       : TraversingDrawer(factory, scene, settings.traversal),
         cut_(factory.compute_program("shaders/cluster_lod/cut.comp", vk::traversal_defines(raster()))),
-        parts_(factory, queues(), scene, geometries_of(hierarchies), raster()),
-        eyes_(factory.working_buffer(leashed_eyes * sizeof(glm::vec4), vk::Access::host_writes)) {
+        parts_(factory, queues(), scene, geometries_of(hierarchies), raster()) {
     std::vector<StandRow> rows;
     for (const Hierarchy& hierarchy : hierarchies) {
-      rows.push_back({nodes_.emplace_back(factory.constant_buffer<Node>(hierarchy.nodes)).address, settings.error_px,
-                      settings.hysteresis});
+      rows.push_back({nodes_.emplace_back(factory.constant_buffer<Node>(hierarchy.nodes)).address, settings.error_px});
       while (steps_.size() < hierarchy.depth) steps_.push_back(queues().add_phases());
     }
     rows_ = factory.constant_buffer<StandRow>(rows);
-  }
-
-  void update(const View& view) override {
-    TraversingDrawer::update(view);
-    const glm::vec4 camera(view.camera.eye, 0);
-    if (view.cut || leashed_.empty()) leashed_.assign(leashed_eyes, camera);
-    for (uint32_t index = 0; index < leashed_eyes; ++index) {
-      glm::vec4& eye = leashed_[index];
-      const float behind_m = glm::distance(eye, camera);
-      if (behind_m > leash_m(index)) eye = camera + (eye - camera) * (leash_m(index) / behind_m);
-    }
-    std::ranges::copy(leashed_, eyes_.mapped<glm::vec4>().begin());
   }
 
   Statistics statistics() const override {
@@ -51,7 +35,7 @@ class Drawer final : public vk::TraversingDrawer {
 
  private:
   std::vector<vk::Binding> bindings() const override {
-    return {parts_.rows(), parts_.clusters(), {binding::stands, *rows_}, {binding::stands + 1, eyes_}};
+    return {parts_.rows(), parts_.clusters(), {binding::stands, *rows_}};
   }
 
   /// What the first phase defers, at any depth, starts the second.
@@ -71,8 +55,6 @@ class Drawer final : public vk::TraversingDrawer {
 
   VkPipeline cut_;
   vk::ClusterParts parts_;
-  std::vector<glm::vec4> leashed_;
-  vk::Buffer eyes_;
   /// The queues for each step down from the root, in a row.
   std::vector<uint32_t> steps_;
   std::vector<vk::Buffer> nodes_;

@@ -7,7 +7,6 @@ namespace forestlod::cluster_lod {
 
 struct DrawSettings {
   float error_px = 1;
-  float hysteresis = 0.05F;
   vk::TraversalSettings traversal;
 };
 

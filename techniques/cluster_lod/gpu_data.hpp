@@ -4,7 +4,7 @@
 
 namespace forestlod::cluster_lod {
 
-using glm::exp2, glm::length, glm::max;
+using glm::length, glm::max;
 using glm::uint, glm::uvec2, glm::vec3, glm::vec4;
 
 #include "shaders/cluster_lod/data.glsl"

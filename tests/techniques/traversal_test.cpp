@@ -99,6 +99,28 @@ TEST_P(Traversal, WhatAWallHidesIsNotDrawnOnceAFrameHasSeenIt) {
   }
 }
 
+TEST_P(Traversal, DetailFollowsALongMoveOrACutButNotASway) {
+  const Scene scene = scene_from_json(R"({"trees": [{"species": "aspen"}]})");
+  Rig leashed = rig(scene, {{"occlusion_culling", false}});
+  Rig prompt = rig(scene, {{"occlusion_culling", false}, {"hysteresis", 0}});
+  const auto triangles_at = [](Rig& own, float distance_m, bool cut) {
+    const View view{.camera = {{0, 6, distance_m}, {0, 6, 0}}, .size_px = odd_size, .cut = cut};
+    return own.show(view, Capture::counts).triangles;
+  };
+  const auto at_rest = [&](float distance_m) { return triangles_at(prompt, distance_m, false); };
+  int steps = 0;
+  for (float distance_m = 30; distance_m < 100; distance_m *= 1.04F) {
+    const uint64_t before = triangles_at(leashed, distance_m, true);
+    EXPECT_EQ(before, at_rest(distance_m));
+    EXPECT_EQ(triangles_at(leashed, 1.02F * distance_m, false), before) << distance_m;
+    steps += at_rest(1.02F * distance_m) != before ? 1 : 0;
+  }
+  EXPECT_GT(steps, 0);
+  const uint64_t followed = triangles_at(leashed, 40, false);
+  EXPECT_GT(followed, at_rest(55));
+  EXPECT_LT(followed, at_rest(30));
+}
+
 TEST_P(Traversal, NothingIsDroppedPastTheWorkgroupsOfOneAxis) {
   Scene scene = scene_of_one(square_leaves({{0, 1, 0}}, 1));
   constexpr int side = 260;

@@ -30,8 +30,8 @@ struct Queue {
 
 // The push constants of every pass.
 struct TraversalPass {
-  vec3 lod_eye;
   float focal_px;
+  float hysteresis;
   uint tree_count;
   uint tests_frustum;
   uint tests_depth;
@@ -43,6 +43,12 @@ struct TraversalPass {
   uint stand;
   uint level;
 };
+
+// Hysteresis with no state for each tree. Eye i is dragged behind the camera on a leash of `leash_m(i)`, and a tree
+// takes its detail from the eye whose leash is the share `hysteresis` of its distance. A small sway does not move that.
+const uint leashed_eyes = 40u;
+
+SHARED float leash_m(uint eye) { return eye == 0u ? 0.0f : 0.01f * exp2(0.5f * float(eye)); }
 
 const uint max_pyramid_levels = 16u;
 
