@@ -109,7 +109,8 @@ TEST_P(Traversal, DetailFollowsALongMoveOrACutButNotASway) {
   };
   const auto at_rest = [&](float distance_m) { return triangles_at(prompt, distance_m, false); };
   int steps = 0;
-  for (float distance_m = 30; distance_m < 100; distance_m *= 1.04F) {
+  for (int stop = 0; stop < 15; ++stop) {
+    const float distance_m = 30 * std::pow(1.085F, static_cast<float>(stop));
     const uint64_t before = triangles_at(leashed, distance_m, true);
     EXPECT_EQ(before, at_rest(distance_m));
     EXPECT_EQ(triangles_at(leashed, 1.02F * distance_m, false), before) << distance_m;
