@@ -184,7 +184,7 @@ class Builder {
   }
 
   /// A few large leaves hide each other less than many small ones did, so the coarsest get a little less than all.
-  float share_restored(float error_m) const { return 1 - 0.07F * std::min(error_m / (0.02F * size_m_), 1.0F); }
+  float share_restored(float error_m) const { return 1 - 0.08F * std::min(error_m / (0.02F * size_m_), 1.0F); }
 
   /// Empty where the group will not simplify.
   std::optional<Replacement> replace(std::span<const Pending> group, uint32_t level, size_t groups_in_level) {

@@ -131,16 +131,20 @@ RC_GTEST_PROP(ClusterLod, ADegenerateSoupEndsAndKeepsItsTriangles, ()) {
   for (const Node& node : hierarchy.nodes) RC_ASSERT(std::isfinite(node.bounds.w + node.lod_sphere.w));
 }
 
-void expect_leaf_area_kept(const Scene& scene) {
+void expect_leaf_area_kept(const Scene& scene, const std::string& key = "area") {
   const Prototype& prototype = scene.stands.front().prototype;
   const Hierarchy hierarchy = hierarchy_of(prototype);
   const double source_m2 = area_of(expand_leaves(prototype, prototype.leaves), prototype, Tissue::leaf);
   const float height_m = scene.stands.front().bounds.height_m();
+  std::vector<double> shares;
   for (int level = 0; level <= 12; ++level) {
     const float error_m = height_m * std::exp2(static_cast<float>(-level));
-    EXPECT_NEAR(area_of(hierarchy.meshes_within(error_m), prototype, Tissue::leaf), source_m2, 0.1 * source_m2)
-        << error_m;
+    const double kept_m2 = area_of(hierarchy.meshes_within(error_m), prototype, Tissue::leaf);
+    EXPECT_NEAR(kept_m2, source_m2, 0.1 * source_m2) << error_m;
+    shares.push_back(source_m2 > 0 ? kept_m2 / source_m2 : 1);
   }
+  const auto [least, most] = std::ranges::minmax(shares);
+  testing::Test::RecordProperty(key, fmt::format("{:.3f} to {:.3f}", least, most));
   // A hierarchy that stopped early would keep its area too.
   EXPECT_LT(count_triangles(hierarchy.meshes_within(4 * height_m)), 100);
 }
@@ -216,7 +220,8 @@ class SlowClusterLodArea : public testing::TestWithParam<std::string_view> {};
 TEST_P(SlowClusterLodArea, IsKeptAtEveryLevelInBothGrades) {
   for (const char* grade : {"game", "film"}) {
     SCOPED_TRACE(grade);
-    expect_leaf_area_kept(scene_from_json(Json{{"trees", {{{"species", GetParam()}, {"grade", grade}}}}}.dump()));
+    expect_leaf_area_kept(scene_from_json(Json{{"trees", {{{"species", GetParam()}, {"grade", grade}}}}}.dump()),
+                          grade);
   }
 }
 
@@ -239,7 +244,7 @@ TEST(SlowClusterLod, SampleTreesKeepTheirLeavesArea) {
   SKIP_WITHOUT_SAMPLES();
   for (const std::string file : sample_trees) {
     SCOPED_TRACE(file);
-    expect_leaf_area_kept(scene_of_model(sample_file("trees/" + file)));
+    expect_leaf_area_kept(scene_of_model(sample_file("trees/" + file)), std::filesystem::path(file).stem());
   }
 }
 
