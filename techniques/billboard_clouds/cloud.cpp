@@ -24,8 +24,11 @@ constexpr size_t most_clouds = max_levels - 1;
 std::vector<glm::vec3> calibrated_directions() {
   std::vector<glm::vec3> directions = viewer_directions(30);
   // Upright planes open up within a few degrees of the zenith, and a camera overhead sees most of a crown from there.
-  for (const glm::vec3 direction : {glm::vec3(0.04F, 1, 0), {0, 1, 0.04F}})
-    directions.push_back(glm::normalize(direction));
+  for (const float turn : {0.1F, 0.433F, 0.767F}) {
+    directions.push_back(glm::normalize(glm::vec3(std::cos(2 * pi * turn), 50, std::sin(2 * pi * turn))));
+  }
+  // Level planes close on the horizon, which the spiral meets only along X.
+  directions.insert(directions.end(), {{0, 0, 1}, {0, 0, -1}});
   return directions;
 }
 

@@ -255,7 +255,7 @@ void expect_fifty_quads_cover(const Scene& scene) {
   double worst = 0;
   for (const FrameResult& frame : rig.measure(from_every_side(scene))) {
     EXPECT_LE(*frame.triangles, 100);
-    EXPECT_NEAR(*frame.coverage, 1, 0.11) << "view " << frame.tick;
+    EXPECT_NEAR(*frame.coverage, 1, 0.1) << "view " << frame.tick;
     worst = std::max(worst, std::abs(*frame.coverage - 1));
   }
   testing::Test::RecordProperty("worst", fmt::format("{:.3f}", worst));
