@@ -14,15 +14,4 @@ void BuildContext::for_each(size_t count, const std::function<void(size_t)>& job
   });
 }
 
-void BuildContext::account_time(const Scene& scene, std::string_view kind, const Digest& settings, size_t made,
-                                double seconds) const {
-  const double share_s = seconds / static_cast<double>(made > 0 ? made : scene.stands.size());
-  for (const Stand& stand : scene.stands) {
-    const double cold_s = cache.get("build_times", digest_of(stand.digest, kind, settings), [&] { return share_s; });
-    saved_s += cold_s;
-    add_to(steps_s, kind, cold_s);
-  }
-  saved_s -= seconds;
-}
-
 }  // namespace forestlod

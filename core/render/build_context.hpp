@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <vector>
 
@@ -28,22 +27,26 @@ struct BuildContext {
   template <class Make>
   auto build_stands(const Scene& scene, std::string_view kind, const Digest& settings, Make make) const {
     std::vector<decltype(make(scene.stands.front()))> built(scene.stands.size());
+    // Stands share the cores, so a time holds only for the set that was built together. A new set is built whole.
+    Digest set_key = digest_of(kind, settings);
+    for (const Stand& stand : scene.stands) set_key = digest_of(set_key, stand.digest);
+    const std::optional<double> cold_s = cache.find<double>("build_times", set_key);
     const Stopwatch watch;
-    std::atomic<size_t> made = 0;
     for_each(built.size(), [&](size_t index) {
       const Stand& stand = scene.stands[index];
-      built[index] = cache.get(kind, digest_of(stand.digest, settings), [&] {
-        ++made;
-        return make(stand);
-      });
+      const Digest key = digest_of(stand.digest, settings);
+      if (cold_s) {
+        built[index] = cache.get(kind, key, [&] { return make(stand); });
+      } else {
+        cache.put(kind, key, built[index] = make(stand));
+      }
     });
-    account_time(scene, kind, settings, made, watch.seconds());
+    const double seconds = watch.seconds();
+    if (!cold_s) cache.put("build_times", set_key, seconds);
+    saved_s += cold_s.value_or(seconds) - seconds;
+    add_to(steps_s, kind, cold_s.value_or(seconds));
     return built;
   }
-
-  /// Remembers each new stand's share of `seconds`, and adds the others' remembered shares to `saved_s`.
-  void account_time(const Scene& scene, std::string_view kind, const Digest& settings, size_t made,
-                    double seconds) const;
 };
 
 }  // namespace forestlod
