@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(forestlod VERSION 0.3.0 LANGUAGES CXX)
+project(forestlod VERSION 0.4.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,15 +23,21 @@ target_include_directories(forestlod_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(forestlod_core PUBLIC forestlod_dependencies)
 forestlod_stamp_version(forestlod_core)
 forestlod_embed(forestlod_core NAME core BASE ${PROJECT_SOURCE_DIR}
-  FILES shaders/* scenes/species/*.json core/experiment/report/*.html core/experiment/report/*.css)
+  FILES shaders/* scenes/species/*.json core/experiment/report/*.html core/experiment/report/*.css
+        core/experiment/report/*.js)
 
 file(GLOB_RECURSE technique_sources CONFIGURE_DEPENDS techniques/*.cpp)
 add_library(forestlod_techniques STATIC ${technique_sources})
 target_link_libraries(forestlod_techniques PUBLIC forestlod_core)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.cpp)
-add_executable(forestlod ${cli_sources})
-target_link_libraries(forestlod PRIVATE forestlod_techniques CLI11::CLI11 indicators::indicators)
+list(FILTER cli_sources EXCLUDE REGEX /main.cpp$)
+add_library(forestlod_cli STATIC ${cli_sources})
+target_link_libraries(forestlod_cli PUBLIC forestlod_techniques PRIVATE CLI11::CLI11 indicators::indicators)
+add_executable(forestlod app/cli/main.cpp)
+target_link_libraries(forestlod PRIVATE forestlod_cli)
+
+add_subdirectory(examples/thinning)
 
 enable_testing()
 add_subdirectory(tests)

@@ -9,6 +9,7 @@ target_link_libraries(forestlod_tests PRIVATE forestlod_techniques GTest::gtest 
 target_compile_options(forestlod_tests PRIVATE -O1)
 
 set_source_files_properties(layout_test.cpp scene/ecology_test.cpp experiment/experiment_test.cpp
+  experiment/results_test.cpp app/studies_test.cpp app/tutorial_test.cpp
   PROPERTIES COMPILE_DEFINITIONS FORESTLOD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # A suite whose name starts with Slow runs only under `./run-tests --full`.

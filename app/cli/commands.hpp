@@ -10,6 +10,8 @@ using Command = int (*)(const Options& options, const Registry& registry);
 
 int run(const Options& options, const Registry& registry);
 int compare(const Options& options, const Registry& registry);
+int report(const Options& options, const Registry& registry);
+int figure(const Options& options, const Registry& registry);
 int render(const Options& options, const Registry& registry);
 int inspect(const Options& options, const Registry& registry);
 int grow(const Options& options, const Registry& registry);

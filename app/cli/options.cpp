@@ -15,7 +15,7 @@ JsonNode value_of(std::string_view text, std::string option) {
   return JsonNode::from_argument(text, std::move(option));
 }
 
-glm::ivec2 read_size(const std::string& text) {
+glm::ivec2 typed_size(const std::string& text) {
   const size_t cross = text.find_first_of("xX");
   if (cross == std::string::npos)
     throw InputError(fmt::format("--size: expected WxH, such as 640x360, found {}", text));
@@ -111,8 +111,9 @@ SceneSpec scene_from(const Options& options) {
   return scene;
 }
 
-Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters) {
-  Experiment experiment{.scenes = {scene_from(options)}, .series = series_from(options, registry, rasters)};
+Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters, Experiment experiment) {
+  experiment.scenes = {scene_from(options)};
+  experiment.series = series_from(options, registry, rasters);
   experiment.name = experiment.scenes.front().name;
   experiment.scenes.front().environment.read(environment_changes(options.environment));
   const auto given = [](const Options::Text& text, const char* option) {
@@ -121,10 +122,12 @@ Experiment experiment_from(const Options& options, const Registry& registry, Ras
   experiment.aa =
       read_anti_aliasing(given(options.aa, "--aa"), given(options.alpha_to_coverage, "--alpha-to-coverage"));
   if (options.path) experiment.paths = {read_path(JsonNode(*options.path, "--path"))};
-  if (options.size) experiment.size_px = read_size(*options.size);
+  if (options.size) experiment.size_px = typed_size(*options.size);
   if (options.frames) experiment.frames = read_frames(value_of(*options.frames, "--frames"));
   if (options.repeats) experiment.repeats = value_of(*options.repeats, "--repeats").integer(repeat_range);
   return experiment;
 }
+
+double along_from(const Options& options) { return value_of(options.at.value_or("0"), "--at").number({0, 1}); }
 
 }  // namespace forestlod::cli

@@ -12,6 +12,8 @@ namespace forestlod::cli {
 struct Options {
   using Text = std::optional<std::string>;
 
+  /// The whole line, as a shell would take it.
+  std::string command;
   std::string input;
   std::string second_input;
   std::string out;
@@ -19,6 +21,13 @@ struct Options {
   std::vector<std::string> techniques;
   std::vector<std::string> settings;
   std::vector<std::string> environment;
+  std::vector<std::string> folders;
+  std::vector<std::string> baselines;
+  std::vector<std::string> insets;
+  Text shard;
+  Text time_limit;
+  Text scene;
+  Text at;
   Text aa;
   Text alpha_to_coverage;
   Text trees;
@@ -29,10 +38,11 @@ struct Options {
   Text size;
   Text frames;
   Text repeats;
-  std::string at = "0";
   std::string bend = "0";
   std::string show = "colour";
   bool sweep = false;
+  bool dry_run = false;
+  bool sequence = false;
   bool validate = false;
   bool json = false;
 };
@@ -49,7 +59,11 @@ SceneSpec scene_from(const Options& options);
 /// The raster paths on which a technique that has a choice runs, where --set names none.
 enum class Rasters { its_default, both };
 
-/// What `compare` runs.
-Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters = Rasters::its_default);
+/// What `compare` runs. `experiment` holds the values for the options that are left out.
+Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters = Rasters::its_default,
+                           Experiment experiment = {});
+
+/// --at, which is 0 by default.
+double along_from(const Options& options);
 
 }  // namespace forestlod::cli

@@ -10,7 +10,7 @@
 namespace forestlod {
 
 std::filesystem::path Cache::entry(std::string_view kind, const Digest& key) const {
-  return folder_ / kind / digest_of(key, version().source_digest).hex();
+  return folder_ / kind / digest_of(key, version().cache_digest).hex();
 }
 
 std::optional<std::string> Cache::load(std::string_view kind, const Digest& key) const {

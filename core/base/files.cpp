@@ -13,8 +13,10 @@
 namespace forestlod {
 namespace {
 
+constexpr std::string_view draft_prefix = ".draft-";
+
 std::filesystem::path draft_in(const std::filesystem::path& folder) {
-  return folder / fmt::format(".draft-{:08x}", std::random_device()());
+  return folder / fmt::format("{}{:08x}", draft_prefix, std::random_device()());
 }
 
 }  // namespace
@@ -42,6 +44,13 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   const std::string cause = error.message();
   std::filesystem::remove(draft, error);
   throw std::runtime_error(fmt::format("{}: cannot be written: {}", path.string(), cause));
+}
+
+void remove_drafts(const std::filesystem::path& folder) {
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+    if (entry.path().filename().string().starts_with(draft_prefix)) remove(entry.path());
+  }
 }
 
 void require_writable(const std::filesystem::path& folder, std::string_view what) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,20 +19,28 @@ std::filesystem::path cache_folder();
 
 bool stderr_is_terminal();
 
+std::string host_name();
+/// The processor's model, and how many threads this process may use.
+std::string processor_name();
+
 struct ProcessEnd {
   int status = 0;
   /// The signal's name, if one ended it.
   std::string signal;
+  /// It was killed at its time limit.
+  bool timed_out = false;
 };
 
 /// Runs `arguments[0]` with no shell, hands each line of its standard output to `on_line`, and waits for it.
-ProcessEnd run_process(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& on_line);
+ProcessEnd run_process(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& on_line,
+                       std::optional<double> limit_s = {});
 
 /// Held until it is destroyed or the process ends.
 using FileLock = std::shared_ptr<void>;
 
 /// Empty if another process holds the lock on this file or folder.
 FileLock try_lock(const std::filesystem::path& path);
+FileLock wait_for_lock(const std::filesystem::path& path);
 
 /// Makes the allocator keep what is freed. lavapipe frees tens of megabytes after each mesh draw, and would otherwise
 /// spend a third of a frame in page faults. Call it before any thread starts.

@@ -1,5 +1,8 @@
+#include <cpuid.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <malloc.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
@@ -10,6 +13,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <future>
 #include <memory>
 
 #include "core/base/system.hpp"
@@ -30,8 +34,29 @@ std::filesystem::path cache_folder() {
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
-ProcessEnd run_process(const std::vector<std::string>& arguments,
-                       const std::function<void(std::string_view)>& on_line) {
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::string processor_name() {
+  std::array<uint32_t, 13> words{};
+  for (uint32_t leaf = 0; leaf < 3; ++leaf) {
+    uint32_t* part = &words.at(4 * leaf);
+    __get_cpuid(0x80000002 + leaf, part, part + 1, part + 2, part + 3);
+  }
+  std::string model = reinterpret_cast<const char*>(words.data());
+  model.erase(model.find_last_not_of(' ') + 1);
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  // A virtual machine may give many generations one name, so the family and model are added.
+  __get_cpuid(1, words.data(), &words[1], &words[2], &words[3]);
+  return fmt::format("{} ({:x}), {} threads", model, words[0], CPU_COUNT(&allowed));
+}
+
+ProcessEnd run_process(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& on_line,
+                       std::optional<double> limit_s) {
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
   for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
@@ -49,20 +74,35 @@ ProcessEnd run_process(const std::vector<std::string>& arguments,
   close(ends[1]);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
 
+  // The watchdog ends before the child is reaped, so it can never hit a process that has taken over the number.
+  std::promise<void> finished;
+  auto watchdog = std::async(std::launch::async, [&, done = finished.get_future()] {
+    return limit_s && done.wait_for(std::chrono::duration<double>(*limit_s)) == std::future_status::timeout &&
+           kill(child, SIGKILL) == 0;
+  });
   for (std::array<char, 4096> line{}; fgets(line.data(), line.size(), output.get()) != nullptr;) on_line(line.data());
+  finished.set_value();
+  const bool timed_out = watchdog.get();
   int status = 0;
   if (waitpid(child, &status, 0) < 0) throw std::system_error(errno, std::generic_category(), "waitpid");
-  if (WIFSIGNALED(status)) return {1, strsignal(WTERMSIG(status))};
+  if (WIFSIGNALED(status)) return {1, strsignal(WTERMSIG(status)), timed_out};
   return {WEXITSTATUS(status)};
 }
 
-FileLock try_lock(const std::filesystem::path& path) {
+namespace {
+
+FileLock lock(const std::filesystem::path& path, int operation) {
   FileLock file(fopen(path.c_str(), "re"), [](FILE* open) { return open != nullptr ? fclose(open) : 0; });
   if (!file) throw std::system_error(errno, std::generic_category(), path.string());
   // Some network file systems have no locks; only a lock that is held refuses.
-  const bool held = flock(fileno(static_cast<FILE*>(file.get())), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  const bool held = flock(fileno(static_cast<FILE*>(file.get())), operation) != 0 && errno == EWOULDBLOCK;
   return held ? nullptr : file;
 }
+
+}  // namespace
+
+FileLock try_lock(const std::filesystem::path& path) { return lock(path, LOCK_EX | LOCK_NB); }
+FileLock wait_for_lock(const std::filesystem::path& path) { return lock(path, LOCK_EX); }
 
 void keep_freed_memory() {
   mallopt(M_MMAP_MAX, 0);

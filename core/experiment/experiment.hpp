@@ -1,43 +1,21 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/experiment/claim.hpp"
 #include "core/experiment/flight.hpp"
-#include "core/render/technique.hpp"
+#include "core/experiment/series.hpp"
+#include "core/experiment/setup.hpp"
 #include "core/scene/camera_path.hpp"
-#include "core/scene/scene_spec.hpp"
 
 namespace forestlod {
 
-inline constexpr Range image_side_range_px{16, 8192};
 inline constexpr Range frame_count_range{1, 20'000};
 inline constexpr Range repeat_range{1, 100};
-
-/// A technique with a value for every setting.
-struct Variant {
-  std::string technique;
-  /// A JSON object.
-  std::string settings;
-  /// The swept values, such as "threshold_px=16". Empty with no sweep.
-  std::string label;
-  /// Whether every swept setting has the value that it would have with no sweep.
-  bool is_default = true;
-
-  std::unique_ptr<Technique> make(const Registry& registry) const;
-  static void fields(auto& self, auto& visit) { visit(self.technique, self.settings, self.label, self.is_default); }
-};
-
-/// One entry of an experiment's `techniques`. Its variants lie on one curve of cost against error.
-struct Series {
-  /// The technique, and the settings that the entry fixes.
-  std::string name;
-  /// The entry as JSON, with every setting.
-  std::string entry;
-  std::vector<Variant> variants;
-};
+inline constexpr Range time_limit_range_s{0.01, 1e7};
+inline constexpr size_t max_runs = 100'000;
 
 struct Experiment {
   std::string name;
@@ -48,40 +26,30 @@ struct Experiment {
   std::optional<int> frames = 12;
   float duration_s = 8;
   int repeats = 3;
+  float time_limit_s = 3600;
   AntiAliasing aa;
+  Protocol protocol;
+  /// An object of lists: see `sweep_setups`.
+  std::optional<JsonNode> sweep;
   std::vector<Series> series;
+  std::vector<Claim> claims;
 
-  /// Along one of its paths, in one of its scenes.
-  Flight flight(const Scene& scene, const PathSpec& path) const {
-    return Flight::along(lay_path(path, scene, size_px, duration_s), size_px, frames, aa);
-  }
+  /// Each scene with each combination of the swept values.
+  std::vector<Setup> setups() const;
+  /// `scene` is the setup's, loaded.
+  Flight flight(const Setup& setup, const Scene& scene, const PathSpec& path) const;
+  /// The names of one comparison's runs, in order.
+  std::vector<std::string> run_names() const;
 };
 
-struct Override {
-  std::string key;
-  JsonNode value;
-};
-
-/// Each combination of the `swept` values, which are lists, on top of `fixed`.
-/// With `sweep_quality`, the technique's own sweep is added, unless `fixed` holds that setting.
-Series make_series(const TechniqueInfo& technique, const std::vector<Override>& fixed, std::vector<Override> swept,
-                   bool sweep_quality);
-
-/// The same, but a series for each value where `raster` is swept: two raster paths never share a curve.
-std::vector<Series> series_by_raster(const TechniqueInfo& technique, const std::vector<Override>& fixed,
-                                     std::vector<Override> swept, bool sweep_quality);
-
-/// A sweep over both raster paths. Empty where the technique has no such setting, or `fixed` holds it.
-std::vector<Override> both_rasters(const TechniqueInfo& technique, const std::vector<Override>& fixed);
-
-/// Reads `aa` and `alpha_to_coverage`, where they are given.
-AntiAliasing read_anti_aliasing(const std::optional<JsonNode>& method,
-                                const std::optional<JsonNode>& alpha_to_coverage);
+/// An experiment with the defaults of a software driver, or of a GPU.
+Experiment default_experiment(bool software);
 
 /// A count, or "all".
 std::optional<int> read_frames(const JsonNode& node);
 
-Experiment read_experiment(const std::filesystem::path& file, const Registry& registry);
+/// `experiment` holds the values for the keys that the file leaves out.
+Experiment read_experiment(const std::filesystem::path& file, const Registry& registry, Experiment experiment = {});
 
 /// With every default, scene and species written out. It is a valid experiment file.
 Json experiment_to_json(const Experiment& experiment);

@@ -6,6 +6,12 @@
 
 namespace forestlod {
 
+/// The colour that `error_picture` and `overdraw_picture` give to a value from 0 to 1.
+Rgba8 heat(float value);
+/// Of leaves in `level_picture`.
+Rgba8 level_colour(size_t level);
+inline constexpr size_t level_colour_count = 8;
+
 /// From black at 0, through purple and orange, to pale yellow at 1.
 Image8 error_picture(const Image8& reference, const Image8& test);
 

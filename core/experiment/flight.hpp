@@ -9,6 +9,15 @@
 
 namespace forestlod {
 
+/// What is taken along a flight, beside the counts.
+struct Protocol {
+  /// Without them there is no reference.
+  bool errors = true;
+  /// It needs a reference for the tick before each measured one too.
+  bool flicker = true;
+  int frames_in_flight = 1;
+};
+
 /// A camera path at one image size, and the ticks on it that are measured.
 struct Flight {
   std::vector<Moment> moments;
@@ -16,6 +25,7 @@ struct Flight {
   /// Ascending.
   std::vector<int> measured;
   AntiAliasing aa;
+  Protocol protocol;
 
   /// Measures `frames` evenly spaced ticks, both ends among them, or every tick. One frame is the middle one.
   static Flight along(std::vector<Moment> moments, glm::ivec2 size_px, std::optional<int> frames,
@@ -57,7 +67,9 @@ struct Flight {
     return ticks;
   }
 
-  static void fields(auto& self, auto& visit) { visit(self.moments, self.size_px, self.measured, self.aa); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.moments, self.size_px, self.measured, self.aa, self.protocol);
+  }
 };
 
 }  // namespace forestlod

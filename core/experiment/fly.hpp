@@ -23,7 +23,8 @@ class Pilot {
   /// Updates every tick before `tick`, and draws the last of them, or as many as `taa` needs to settle.
   /// The first view stands in for ticks before the start. The caller then updates and draws the view that this returns.
   /// It is never a cut: that would forget the history, and charge a start-up to techniques that keep state.
-  View approach(int tick);
+  /// If the tick before is drawn here, `picture_before` gets it.
+  View approach(int tick, Image8* picture_before = nullptr);
 
  private:
   Renderer& renderer_;
@@ -45,7 +46,24 @@ struct Measured {
   static void fields(auto& self, auto& visit) { visit(self.frames, self.passes, self.statistics, self.errors_missing); }
 };
 
-using PictureSink = std::function<void(int tick, const Image8& picture)>;
+/// What was drawn of one measured tick.
+struct Drawn {
+  /// The tick before, where `flicker` is taken.
+  Image8 previous;
+  /// This tick before its `update`. Empty where `pop` is not taken.
+  Image8 before;
+  Image8 picture;
+  Captured counts;
+  /// Empty where the tick has none.
+  Image8 reference;
+};
+
+using PictureSink = std::function<void(int tick, const Drawn& drawn)>;
+
+/// Why `tick` has no errors, if so.
+std::optional<std::string> why_no_errors(const Reference& reference, const Flight& flight, int tick);
+/// Whether `flicker` is taken at `tick`.
+bool takes_flicker(const Reference& reference, const Flight& flight, int tick);
 
 Measured measure_flight(Renderer& renderer, Reference& reference, const Flight& flight, const PictureSink& keep = {},
                         const Progress& progress = ignore_progress);
@@ -54,6 +72,7 @@ struct FrameTime {
   double frame_ms = 0;
   double cpu_ms = 0;
   double treeless_ms = 0;
+  double update_ms = 0;
 };
 
 /// One repeat of the timing, for each measured tick. `treeless` is the same harness with no technique.

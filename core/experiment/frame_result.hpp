@@ -29,6 +29,9 @@ struct FrameResult {
   Reading reference_noise;
   Reading shadow_triangles;
   Reading shadow_fragments;
+  Reading flicker;
+  Reading update_ms;
+  Reading distance_m;
 };
 
 using Measure = Reading FrameResult::*;
@@ -38,7 +41,7 @@ struct NamedMeasure {
   Measure member;
 };
 
-inline constexpr std::array<NamedMeasure, 17> all_measures{{
+inline constexpr std::array<NamedMeasure, 20> all_measures{{
     {"frame_ms", &FrameResult::frame_ms},
     {"trees_ms", &FrameResult::trees_ms},
     {"cpu_ms", &FrameResult::cpu_ms},
@@ -56,6 +59,9 @@ inline constexpr std::array<NamedMeasure, 17> all_measures{{
     {"reference_noise", &FrameResult::reference_noise},
     {"shadow_triangles", &FrameResult::shadow_triangles},
     {"shadow_fragments", &FrameResult::shadow_fragments},
+    {"flicker", &FrameResult::flicker},
+    {"update_ms", &FrameResult::update_ms},
+    {"distance_m", &FrameResult::distance_m},
 }};
 
 }  // namespace forestlod

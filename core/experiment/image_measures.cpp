@@ -74,6 +74,15 @@ Reading change_flip(const Image8& before, const Image8& after, const Mask& refer
   return ratio(total(flip_map(before, after)), count(reference_mask));
 }
 
+Image8 carried_forward(const Image8& reference_before, const Image8& before, const Image8& after) {
+  Image8 carried = reference_before;
+  for (size_t pixel = 0; pixel < carried.pixels.size(); ++pixel) {
+    const glm::ivec4 change = glm::ivec4(after.pixels[pixel]) - glm::ivec4(before.pixels[pixel]);
+    carried.pixels[pixel] = glm::clamp(glm::ivec4(carried.pixels[pixel]) + change, 0, 255);
+  }
+  return carried;
+}
+
 Reading leaves_kept(const Cover& reference, const Cover& test) {
   Image<float> lesser = tile_sums(reference.leaf);
   std::ranges::transform(lesser.pixels, tile_sums(test.leaf).pixels, lesser.pixels.begin(), std::ranges::min);

@@ -31,6 +31,10 @@ Reading tree_flip(const Image8& reference, const Mask& reference_mask, const Ima
 /// FLIP summed over the whole frame, over the count of the reference's mask.
 Reading change_flip(const Image8& before, const Image8& after, const Mask& reference_mask);
 
+/// `reference_before`, changed by as much as each pixel changed from `before` to `after`. Its error against the
+/// reference of `after` is that of the change alone: an error that stays still cancels.
+Image8 carried_forward(const Image8& reference_before, const Image8& before, const Image8& after);
+
 /// Over 8 x 8 tiles, the sum of the lesser leaf area, over the reference's total.
 Reading leaves_kept(const Cover& reference, const Cover& test);
 

@@ -7,46 +7,93 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/system.hpp"
+#include "core/experiment/false_colour.hpp"
+#include "core/experiment/image_measures.hpp"
 #include "core/image/image_files.hpp"
 
 namespace forestlod {
 namespace {
 
+Shot frame_trees(int tick, const Mask& mask) {
+  Box trees;
+  for (int y = 0; y < mask.height; ++y) {
+    for (int x = 0; x < mask.width; ++x) {
+      if (mask.at(x, y) != 0) trees.add(glm::vec3(x, y, 0));
+    }
+  }
+  if (trees.empty()) return {tick, {0, 0}, {mask.width, mask.height}};
+  return {tick, glm::ivec2(trees.low), glm::ivec2(trees.size()) + 1};
+}
+
+JobResult trace_references(const Job& job, Reference& reference, const Progress& progress) {
+  const Flight& flight = job.flight;
+  const Stopwatch watch;
+  JobResult result;
+  for (double done = 0; const int tick : flight.measured) {
+    const bool pictured = std::ranges::count(flight.pictured(), tick) > 0;
+    if (takes_flicker(reference, flight, tick)) reference.frame(flight.view(tick - 1));
+    if (why_no_errors(reference, flight, tick)) {
+      if (pictured) result.shots.push_back({tick, {0, 0}, flight.size_px, false});
+    } else if (const ReferenceFrame frame = reference.frame(flight.view(tick)); pictured) {
+      write_png(picture_file(job.picture_stem, tick), frame.picture);
+      result.shots.push_back(frame_trees(tick, near_trees(frame.cover, frame.tree_shade)));
+    }
+    progress(++done / static_cast<double>(flight.measured.size()));
+  }
+  result.working_s = watch.seconds();
+  return result;
+}
+
+void write_pictures(const Job& job, int tick, const Drawn& drawn) {
+  parallel_for(show_names.size(), [&](size_t index) {
+    const auto show = static_cast<Show>(index);
+    const auto write = [&](const Image8& picture) { write_png(picture_file(job.picture_stem, tick, show), picture); };
+    if (show == Show::colour) write(drawn.picture);
+    if (show == Show::overdraw) write(overdraw_picture(drawn.counts.fragments));
+    // The mean of two levels' numbers would show as a third.
+    if (show == Show::lod && job.flight.aa.method != Aa::msaa) write(level_picture(drawn.counts.image));
+    if (show == Show::error && !drawn.reference.pixels.empty()) write(error_picture(drawn.reference, drawn.picture));
+  });
+}
+
 JobResult do_job_or_throw(const Job& job, const Registry& registry, const Progress& progress) {
   constexpr double build_share = 0.3;
   const auto scene = from_bytes<Scene>(read_file(job.scene_file));
   const Cache cache(job.cache_folder);
+  Reference reference(scene, cache);
+  // Such a forest would take over 8 GB.
+  if (scene.tree_count() > 50'000) return_huge_blocks();
+  if (job.task == Job::Task::trace) return trace_references(job, reference, progress);
+
   const std::unique_ptr<Technique> technique = job.variant.make(registry);
   OpenGpu gpu(job.gpu, job.validate, cache);
   const std::unique_ptr<Renderer> treeless = gpu.treeless_renderer(scene, technique->api(), job.flight.features());
 
   JobResult result;
-  // Such a forest would take over 8 GB.
-  if (scene.tree_count() > 50'000) return_huge_blocks();
   const BuildContext context{cache, [&](double done) { progress(done * build_share); }};
-  const Stopwatch watch;
+  const Stopwatch building;
   technique->build(scene, context);
-  result.build_s = watch.seconds() + context.saved_s;
+  result.building_s = building.seconds();
+  result.build_s = result.building_s + context.saved_s;
   result.build_steps_s = context.steps_s;
 
   const std::unique_ptr<Renderer> renderer = gpu.renderer(scene, *technique, job.flight.features());
   const Progress flying = [&](double done) { progress(std::lerp(build_share, 1, done)); };
+  const Stopwatch working;
   if (job.task == Job::Task::time) {
     result.times = time_flight(*renderer, *treeless, job.flight, flying);
-    return result;
+  } else {
+    const auto keep = [&](int tick, const Drawn& drawn) {
+      if (std::ranges::count(job.flight.pictured(), tick) > 0) write_pictures(job, tick, drawn);
+    };
+    result.measured = measure_flight(*renderer, reference, job.flight, keep, flying);
+    result.gpu_bytes = renderer->ledger().peak();
   }
-  Reference reference(scene, cache);
-  const auto keep = [&](int tick, const Image8& picture) {
-    if (std::ranges::count(job.flight.pictured(), tick) > 0) write_png(picture_file(job.picture_stem, tick), picture);
-  };
-  result.measured = measure_flight(*renderer, reference, job.flight, keep, flying);
-  result.gpu_bytes = renderer->ledger().peak();
+  result.working_s = working.seconds();
   return result;
 }
 
 }  // namespace
-
-std::string picture_file(std::string_view stem, int tick) { return fmt::format("{}-tick{:03}.png", stem, tick); }
 
 JobResult do_job(const Job& job, const Registry& registry, const Progress& progress) {
   try {
@@ -59,14 +106,18 @@ JobResult do_job(const Job& job, const Registry& registry, const Progress& progr
 }
 
 JobResult do_job_in_child(const Job& job, std::vector<std::string> worker, const std::filesystem::path& job_file,
-                          const Progress& progress) {
+                          const Progress& progress, std::optional<double> limit_s) {
   write_file(job_file, to_bytes(job));
   worker.push_back(job_file.string());
-  const ProcessEnd end = run_process(worker, [&](std::string_view line) {
-    double done = 0;
-    // Drivers print too.
-    if (std::from_chars(line.begin(), line.end(), done).ec == std::errc() && done >= 0 && done <= 1) progress(done);
-  });
+  const ProcessEnd end = run_process(
+      worker,
+      [&](std::string_view line) {
+        double done = 0;
+        // Drivers print too.
+        if (std::from_chars(line.begin(), line.end(), done).ec == std::errc() && done >= 0 && done <= 1) progress(done);
+      },
+      limit_s);
+  if (end.timed_out) return {Status::timed_out};
   if (!end.signal.empty()) return {Status::failed, "its process died: " + end.signal};
   if (end.status != 0) return {Status::failed, fmt::format("its process ended with status {}", end.status)};
   return from_bytes<JobResult>(read_file(job_file));

@@ -7,16 +7,18 @@
 #include "core/experiment/devices.hpp"
 #include "core/experiment/experiment.hpp"
 #include "core/experiment/fly.hpp"
+#include "core/experiment/pictures.hpp"
 
-// The part of a run that touches a device. It runs in a child process, so that a driver's crash loses one run.
+// The work of an experiment. Each job is a child process, so that a crash or a hang loses one run.
 
 namespace forestlod {
 
-enum class Status { ok, unsupported, failed };
-inline constexpr std::array<std::string_view, 3> status_names{"ok", "unsupported", "failed"};
+enum class Status { ok, unsupported, failed, timed_out };
+inline constexpr std::array<std::string_view, 4> status_names{"ok", "unsupported", "failed", "timed_out"};
 
 struct Job {
-  enum class Task { measure, time };
+  /// `trace` fills the cache with the references, and needs no variant.
+  enum class Task { trace, measure, time };
 
   Task task = Task::measure;
   /// Holds the bytes of a Scene.
@@ -46,20 +48,24 @@ struct JobResult {
   Measured measured;
   /// From Task::time.
   std::vector<FrameTime> times;
+  /// From Task::trace.
+  std::vector<Shot> shots;
+  /// The wall time that this job spent in building or loading the levels, and then on its frames.
+  double building_s = 0;
+  double working_s = 0;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.status, self.reason, self.build_s, self.build_steps_s, self.gpu_bytes, self.measured, self.times);
+    visit(self.status, self.reason, self.build_s, self.build_steps_s, self.gpu_bytes, self.measured, self.times,
+          self.shots, self.building_s, self.working_s);
   }
 };
-
-std::string picture_file(std::string_view stem, int tick);
 
 /// Turns an exception into a status.
 JobResult do_job(const Job& job, const Registry& registry, const Progress& progress);
 
 /// Runs `worker JOB_FILE` and reads its result. `worker` is a command that calls `serve_job`.
 JobResult do_job_in_child(const Job& job, std::vector<std::string> worker, const std::filesystem::path& job_file,
-                          const Progress& progress);
+                          const Progress& progress, std::optional<double> limit_s = {});
 
 /// Replaces the Job in `job_file` with its JobResult, and prints its progress on standard output.
 void serve_job(const std::filesystem::path& job_file, const Registry& registry);

@@ -10,7 +10,14 @@ namespace {
 double flip_of(const Run* run) { return *run->mean(&FrameResult::flip); }
 double time_of(const Run* run) { return *run->mean(&FrameResult::trees_ms); }
 
-Cost cost_of(const Run* run) { return {time_of(run), margin_of_mean(run->repeat_trees_ms)}; }
+/// Times that are closer than this tie, however steady their repeats: one process differs from the next by as much.
+constexpr double least_difference = 0.03;
+
+/// The cheapest of those that reach `flip`, or null.
+const Run* cheapest_at(const Front& front, double flip) {
+  const auto coarser = std::ranges::upper_bound(front.runs, flip, {}, flip_of);
+  return coarser == front.runs.begin() ? nullptr : *std::prev(coarser);
+}
 
 double ranking_flip(std::vector<Front> fronts) {
   // A technique with nothing to tune may alias more than any level of the others errs.
@@ -60,21 +67,17 @@ std::vector<Front> pareto_fronts(std::span<const Run> runs) {
 }
 
 std::optional<Cost> cost_at(const Front& front, double flip) {
-  const auto coarser = std::ranges::upper_bound(front.runs, flip, {}, flip_of);
-  if (coarser == front.runs.begin()) return std::nullopt;
-  const Run* finer = *std::prev(coarser);
-  Cost cost = cost_of(finer);
-  if (coarser == front.runs.end()) {
-    cost.upper_bound = finer->tunable && flip_of(finer) < flip;
-    return cost;
-  }
-  const Cost next = cost_of(*coarser);
-  const double share = (flip - flip_of(finer)) / (flip_of(*coarser) - flip_of(finer));
+  const Run* finer = cheapest_at(front, flip);
+  if (finer == nullptr) return std::nullopt;
+  const Estimate from = finer->trees_ms().value();
+  if (finer == front.runs.back()) return Cost{from, finer->tunable && flip_of(finer) < flip};
+  const Run* coarser = *std::next(std::ranges::find(front.runs, finer));
+  const Estimate to = coarser->trees_ms().value();
+  const double share = (flip - flip_of(finer)) / (flip_of(coarser) - flip_of(finer));
   // Cost falls by ratios as error grows, so a straight line would overcharge a sweep for its gaps.
-  cost.trees_ms = next.trees_ms > 0 ? cost.trees_ms * std::pow(next.trees_ms / cost.trees_ms, share)
-                                    : std::lerp(cost.trees_ms, next.trees_ms, share);
-  if (cost.margin_ms && next.margin_ms) cost.margin_ms = std::lerp(*cost.margin_ms, *next.margin_ms, share);
-  return cost;
+  const double ms =
+      to.value > 0 ? from.value * std::pow(to.value / from.value, share) : std::lerp(from.value, to.value, share);
+  return Cost{{ms, std::lerp(from.standard_error, to.standard_error, share), std::min(from.repeats, to.repeats)}};
 }
 
 Ranking rank(std::span<const Run> runs) {
@@ -83,16 +86,15 @@ Ranking rank(std::span<const Run> runs) {
   Ranking ranking{ranking_flip(fronts)};
   for (const Front& front : fronts) {
     if (const auto cost = cost_at(front, *ranking.flip)) {
-      ranking.places.push_back({1, front.series, *cost});
+      ranking.places.push_back({1, front.series, *cost, cheapest_at(front, *ranking.flip)});
     } else {
       ranking.not_reached.push_back(front.series);
     }
   }
-  std::ranges::stable_sort(ranking.places, {}, [](const Place& place) { return place.cost.trees_ms; });
+  std::ranges::stable_sort(ranking.places, {}, [](const Place& place) { return place.cost.trees_ms.value; });
   const Place* leader = &ranking.places.front();
   for (int position = 1; Place& place : ranking.places) {
-    const double margins = leader->cost.margin_ms.value_or(0) + place.cost.margin_ms.value_or(0);
-    const bool tied = place.cost.trees_ms - leader->cost.trees_ms <= margins;
+    const bool tied = !differ(leader->cost.trees_ms, place.cost.trees_ms, ranking.places.size() - 1, least_difference);
     place.rank = tied ? leader->rank : position;
     if (!tied) leader = &place;
     ++position;

@@ -22,8 +22,7 @@ struct Front {
 std::vector<Front> pareto_fronts(std::span<const Run> runs);
 
 struct Cost {
-  double trees_ms = 0;
-  Reading margin_ms;
+  Estimate trees_ms;
   /// Its cheapest run has less error than was asked for, so a coarser setting might be cheaper still.
   bool upper_bound = false;
 };
@@ -32,10 +31,12 @@ struct Cost {
 std::optional<Cost> cost_at(const Front& front, double flip);
 
 struct Place {
-  /// From 1. A series shares the rank of its group's cheapest where their intervals overlap.
+  /// From 1. A series shares the rank of its group's cheapest unless their times `differ`.
   int rank = 1;
   std::string series;
   Cost cost;
+  /// Its cheapest run that reaches the error.
+  const Run* run = nullptr;
 };
 
 struct Ranking {

@@ -14,17 +14,18 @@ ResultFolder::ResultFolder(std::filesystem::path path, const Digest& identity) :
   const std::filesystem::path claim = state() / "identity";
   std::error_code error;
   if (!exists(claim, error)) {
-    for (const char* name : {"summary.json", "frames.csv", "report.html", "images"}) {
+    for (const char* name : result_folder_entries) {
       if (exists(path_ / name, error)) refuse(fmt::format("already holds {}, which would be overwritten", name));
     }
   }
   require_writable(state(), "--out");
   lock_ = try_lock(state());
-  if (!lock_) refuse("another forestlod is writing to it");
+  if (!lock_) refuse("another forestlod is writing to it, and each shard needs a folder of its own");
   if (!exists(claim)) write_file(claim, identity.hex());
   if (read_file(claim) != identity.hex()) {
-    refuse("holds the results of another experiment, or of another device or version");
+    refuse("holds the results of another experiment, or of another shard, device or version");
   }
+  for (const char* inside : {".", "images", "charts", "tables"}) remove_drafts(path_ / inside);
 }
 
 ResultFolder::~ResultFolder() {

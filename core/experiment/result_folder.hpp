@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string_view>
@@ -8,6 +9,10 @@
 #include "core/base/system.hpp"
 
 namespace forestlod {
+
+/// What forestlod writes in a result folder, and so may not find in a new one.
+inline constexpr std::array result_folder_entries{"summary.json", "frames.csv", "report.html",
+                                                  "images",       "charts",     "tables"};
 
 /// A folder that belongs to one experiment. It keeps finished steps, so that an interrupted experiment continues.
 class ResultFolder {

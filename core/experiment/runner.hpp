@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/experiment/results.hpp"
+#include "core/experiment/shard.hpp"
 #include "core/scene/load_scene.hpp"
 
 namespace forestlod {
@@ -11,6 +12,9 @@ namespace forestlod {
 struct RunOptions {
   /// If empty, a folder under out/ that is named after the experiment and its identity.
   std::filesystem::path out;
+  Shard shard;
+  /// As it was typed.
+  std::string command;
   Gpu gpu;
   bool validate = false;
   Cache cache;
@@ -24,12 +28,10 @@ struct RunOptions {
   std::function<Progress(const std::string& title)> begin_step;
 };
 
-struct FinishedExperiment {
-  Results results;
-  std::filesystem::path report;
-};
-
 /// Runs whatever the result folder still lacks, then writes the summary, the frames and the report.
-FinishedExperiment run_experiment(Experiment experiment, const Registry& registry, const RunOptions& options);
+Results run_experiment(Experiment experiment, const Registry& registry, const RunOptions& options);
+
+/// A line for each of the shard's runs: its number, scene, path, size and name, with tabs between.
+std::string list_runs(const Experiment& experiment, const Shard& shard);
 
 }  // namespace forestlod

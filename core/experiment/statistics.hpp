@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -16,8 +17,26 @@ struct Summary {
 /// Quantiles interpolate between neighbours, as R's and NumPy's do by default. Nothing for no values.
 std::optional<Summary> summarise(std::vector<double> values);
 
-/// Half the width of Student's 95% interval for the mean. Nothing for fewer than two values.
-std::optional<double> margin_of_mean(const std::vector<double>& values);
+/// A figure and how well its repeats pin it down.
+struct Estimate {
+  double value = 0;
+  double standard_error = 0;
+  /// With fewer than two there is no interval.
+  size_t repeats = 1;
+
+  /// Half the width of Student's 95% interval.
+  std::optional<double> margin() const;
+};
+
+/// Their mean. There must be at least one.
+Estimate estimate_of(const std::vector<double>& values);
+
+/// Whether they are more than `least_share` of the smaller apart, and Welch's test finds that beyond chance, at 5% over
+/// all of `tests` such questions (Bonferroni). With no interval the share alone decides.
+bool differ(const Estimate& a, const Estimate& b, size_t tests, double least_share);
+
+/// `a / b`, by the delta method. Nothing where either is within its margin of 0, since that ratio would be noise.
+std::optional<Estimate> ratio_of(const Estimate& a, const Estimate& b);
 
 /// One member of each row, leaving out those that are empty.
 template <class Row, class Value>

@@ -1,5 +1,7 @@
 #include "core/gl/harness.hpp"
 
+#include <deque>
+
 #include "core/gl/capturing_frame.hpp"
 #include "core/gl/ground.hpp"
 
@@ -22,18 +24,27 @@ class Harness final : public Renderer {
   }
 
   Captured draw(const View& view, Capture capture) override {
-    device_.make_current();
-    technique_factory_.prepare(view);
     const FramePlan plan = planner_.plan(view, capture);
-    frame_.start(plan);
-    for (const PlannedView& planned : plan.views) {
-      draw_backdrop(planned);
-      if (drawer_ && plan.has_trees()) drawer_->draw(frame_, planned.view);
-    }
-    if (plan.resolve) frame_.resolve(*plan.resolve, resolve_program_);
+    record(view, plan);
     Captured captured = frame_.finish();
     device_.check();
     return captured;
+  }
+
+  void submit_again(const View& view) override {
+    record(view, planner_.plan(view, Capture::none));
+    in_flight_.push_back(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+    glFlush();
+  }
+
+  void wait(size_t frames_left) override {
+    device_.make_current();
+    for (; in_flight_.size() > frames_left; in_flight_.pop_front()) {
+      glClientWaitSync(in_flight_.front(), 0, std::numeric_limits<int64_t>::max());
+      glDeleteSync(in_flight_.front());
+    }
+    if (frames_left == 0) glFinish();
+    device_.check();
   }
 
   const Ledger& ledger() const override { return technique_factory_.ledger(); }
@@ -43,6 +54,17 @@ class Harness final : public Renderer {
   }
 
  private:
+  void record(const View& view, const FramePlan& plan) {
+    device_.make_current();
+    technique_factory_.prepare(view);
+    frame_.start(plan);
+    for (const PlannedView& planned : plan.views) {
+      draw_backdrop(planned);
+      if (drawer_ && plan.has_trees()) drawer_->draw(frame_, planned.view);
+    }
+    if (plan.resolve) frame_.resolve(*plan.resolve, resolve_program_);
+  }
+
   void draw_backdrop(const PlannedView& planned) {
     frame_.enter(planned);
     if (!planned.has_ground) return;
@@ -63,6 +85,7 @@ class Harness final : public Renderer {
   Program resolve_program_{resolve_program()};
   Factory technique_factory_;
   std::unique_ptr<Drawer> drawer_;
+  std::deque<GLsync> in_flight_;
 };
 
 }  // namespace

@@ -86,6 +86,10 @@ class Renderer {
   virtual void update(const View& view) = 0;
   /// Returns when the device has finished.
   virtual Captured draw(const View& view, Capture capture) = 0;
+  /// Hands over the frame of the last `draw` once more, and does not wait. Before any other call, `wait(0)`.
+  virtual void submit_again(const View& view) = 0;
+  /// Returns when at most this many frames are unfinished. At 0, so is all that `update` gave the device.
+  virtual void wait(size_t frames_left) = 0;
   virtual const Ledger& ledger() const = 0;
   virtual Statistics statistics() const = 0;
 };

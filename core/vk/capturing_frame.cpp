@@ -182,9 +182,13 @@ void CapturingFrame::push_bytes(const void* data, uint32_t bytes) {
   vkCmdPushConstants(commands_, device_.layout(), VK_SHADER_STAGE_ALL, 0, bytes, data);
 }
 
-Captured CapturingFrame::finish() {
+void CapturingFrame::submit() {
   end_pass();
   device_.submit();
+}
+
+Captured CapturingFrame::finish() {
+  submit();
   Captured captured;
   captured.submitted = Captured::Clock::now();
   device_.wait();

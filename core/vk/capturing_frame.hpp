@@ -20,6 +20,7 @@ class CapturingFrame final : public Frame {
   /// For the harness's own programs, which need no counted pass.
   void use_uncounted(Program& program);
   void resolve(const PlannedResolve& resolve, Program& program);
+  void submit();
   /// Submits, and waits for the device.
   Captured finish();
 

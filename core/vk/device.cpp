@@ -1,6 +1,7 @@
 #include "core/vk/device.hpp"
 
 #include <vma/vk_mem_alloc.h>
+#include <algorithm>
 
 #include "core/base/error.hpp"
 #include "core/vk/traversal_data.hpp"
@@ -77,12 +78,6 @@ Device::Device(size_t index, bool validate, Cache cache)
   check(vmaCreateAllocator(&allocator_info, &allocator));
   allocator_ = {allocator, vmaDestroyAllocator};
 
-  pool_ = create(handle(), vkCreateCommandPool, vkDestroyCommandPool,
-                 {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = adapter_.queue_family});
-  const VkCommandBufferAllocateInfo commands_info{
-      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_.get(), .commandBufferCount = 1};
-  check(vkAllocateCommandBuffers(handle(), &commands_info, &commands_));
-  fence_ = create(handle(), vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
   make_layout();
 }
 
@@ -106,26 +101,45 @@ void Device::make_layout() {
                     .pPushConstantRanges = &constants});
 }
 
+Device::Batch Device::make_batch() const {
+  Batch batch;
+  batch.pool = create(handle(), vkCreateCommandPool, vkDestroyCommandPool,
+                      {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = adapter_.queue_family});
+  const VkCommandBufferAllocateInfo commands_info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                  .commandPool = batch.pool.get(),
+                                                  .commandBufferCount = 1};
+  check(vkAllocateCommandBuffers(handle(), &commands_info, &batch.commands));
+  batch.fence = create(handle(), vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+  return batch;
+}
+
 VkCommandBuffer Device::begin() {
-  check(vkResetCommandPool(handle(), pool_.get(), 0));
+  if (submitted_ == batches_.size()) batches_.push_back(make_batch());
+  const Batch& batch = batches_[submitted_];
+  check(vkResetCommandPool(handle(), batch.pool.get(), 0));
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  check(vkBeginCommandBuffer(commands_, &info));
-  return commands_;
+  check(vkBeginCommandBuffer(batch.commands, &info));
+  return batch.commands;
 }
 
 void Device::submit() {
-  barrier(commands_);
-  check(vkEndCommandBuffer(commands_));
+  const Batch& batch = batches_.at(submitted_);
+  barrier(batch.commands);
+  check(vkEndCommandBuffer(batch.commands));
   const VkSubmitInfo info{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-  check(vkQueueSubmit(queue_, 1, &info, fence_.get()));
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &batch.commands};
+  check(vkQueueSubmit(queue_, 1, &info, batch.fence.get()));
+  ++submitted_;
 }
 
-void Device::wait() {
-  VkFence fence = fence_.get();
-  check(vkWaitForFences(handle(), 1, &fence, VK_TRUE, UINT64_MAX));
-  check(vkResetFences(handle(), 1, &fence));
+void Device::wait(size_t batches_left) {
+  for (; submitted_ > batches_left; --submitted_) {
+    VkFence fence = batches_.front().fence.get();
+    check(vkWaitForFences(handle(), 1, &fence, VK_TRUE, UINT64_MAX));
+    check(vkResetFences(handle(), 1, &fence));
+    std::ranges::rotate(batches_, batches_.begin() + 1);
+  }
   instance_.check_messages();
 }
 

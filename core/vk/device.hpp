@@ -27,11 +27,11 @@ class Device {
   VmaAllocator_T* allocator() const { return allocator_.get(); }
   VkPipelineLayout layout() const { return layout_.get(); }
 
-  /// One batch at a time: begin, record, submit, wait.
+  /// One batch is recorded at a time: begin, record, submit.
   VkCommandBuffer begin();
   void submit();
-  /// Also throws what validation has found.
-  void wait();
+  /// Until at most this many batches are unfinished. Also throws what validation has found.
+  void wait(size_t batches_left = 0);
   void run(const std::function<void(VkCommandBuffer)>& record);
 
   PFN_vkCmdPushDescriptorSetKHR push_descriptors = nullptr;
@@ -39,6 +39,13 @@ class Device {
   PFN_vkCmdDrawMeshTasksIndirectEXT draw_mesh_tasks_indirect = nullptr;
 
  private:
+  struct Batch {
+    Owned<VkCommandPool> pool;
+    VkCommandBuffer commands = nullptr;
+    Owned<VkFence> fence;
+  };
+
+  Batch make_batch() const;
   void make_layout();
 
   Instance instance_;
@@ -47,9 +54,9 @@ class Device {
   Owned<VkDevice> device_;
   VkQueue queue_ = nullptr;
   Owned<VmaAllocator_T*> allocator_;
-  Owned<VkCommandPool> pool_;
-  VkCommandBuffer commands_ = nullptr;
-  Owned<VkFence> fence_;
+  /// The first `submitted_` are with the device, oldest first. The next is the one being recorded.
+  std::vector<Batch> batches_;
+  size_t submitted_ = 0;
   Owned<VkDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout> layout_;
 };

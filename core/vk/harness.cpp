@@ -1,5 +1,7 @@
 #include "core/vk/harness.hpp"
 
+#include <utility>
+
 #include "core/vk/capturing_frame.hpp"
 #include "core/vk/ground.hpp"
 
@@ -25,12 +27,7 @@ class Harness final : public Renderer {
     const auto first_start = Captured::Clock::now();
     while (true) {
       const auto abandoned = Captured::Clock::now() - first_start;
-      frame_.start(plan);
-      for (const PlannedView& planned : plan.views) {
-        draw_backdrop(planned);
-        if (drawer != nullptr) drawer->draw(frame_, planned.view);
-      }
-      if (plan.resolve) frame_.resolve(*plan.resolve, resolve_program_);
+      record(plan);
       Captured captured = frame_.finish();
       // An engine would size its queues beforehand, so a try that outgrew them is no part of the frame's time.
       captured.submitted -= abandoned;
@@ -39,10 +36,33 @@ class Harness final : public Renderer {
     }
   }
 
+  void submit_again(const View& view) override {
+    technique_factory_.prepare(view);
+    const FramePlan plan = planner_.plan(view, Capture::none);
+    record(plan);
+    frame_.submit();
+    unchecked_ = true;
+  }
+
+  void wait(size_t frames_left) override {
+    device_.wait(frames_left);
+    if (frames_left == 0 && std::exchange(unchecked_, false) && drawer_ && !drawer_->drew_everything())
+      throw std::logic_error("a frame that was drawn again outgrew its queues");
+  }
+
   const Ledger& ledger() const override { return technique_factory_.ledger(); }
   Statistics statistics() const override { return drawer_ ? drawer_->statistics() : Statistics(); }
 
  private:
+  void record(const FramePlan& plan) {
+    frame_.start(plan);
+    for (const PlannedView& planned : plan.views) {
+      draw_backdrop(planned);
+      if (drawer_ && plan.has_trees()) drawer_->draw(frame_, planned.view);
+    }
+    if (plan.resolve) frame_.resolve(*plan.resolve, resolve_program_);
+  }
+
   void draw_backdrop(const PlannedView& planned) {
     frame_.enter(planned);
     if (!planned.has_ground) return;
@@ -63,6 +83,7 @@ class Harness final : public Renderer {
   Program resolve_program_{device_, resolve_program()};
   Factory technique_factory_;
   std::unique_ptr<Drawer> drawer_;
+  bool unchecked_ = false;
 };
 
 }  // namespace

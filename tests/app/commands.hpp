@@ -25,21 +25,28 @@ struct Outcome {
 
 class Commands : public testing::Test {
  protected:
-  /// Runs in the test's folder, with a cache of that name.
-  Outcome forestlod(const Arguments& arguments, const std::string& cache = "cache") const {
-    Arguments command{"/bin/sh",
-                      "-c",
-                      R"(cd "$1" && export FORESTLOD_CACHE="$2" && shift 2 && exec "$@" 2>stderr)",
-                      "sh",
-                      folder.path().string(),
-                      cache,
-                      (this_executable().parent_path() / "forestlod").string()};
+  /// Runs `script` in the test's folder, with a cache of that name. There the executable is $FORESTLOD.
+  Outcome shell(const std::string& script, const Arguments& arguments = {}, const std::string& cache = "cache") const {
+    Arguments command{
+        "/bin/sh",
+        "-c",
+        R"(cd "$1" && export FORESTLOD_CACHE="$2" FORESTLOD="$3" && shift 3 && exec 2>stderr || exit; )" + script,
+        "sh",
+        folder.path().string(),
+        cache,
+        (this_executable().parent_path() / "forestlod").string()};
     command.insert(command.end(), arguments.begin(), arguments.end());
     Outcome outcome;
     outcome.status = run_process(command, [&](std::string_view line) { outcome.out += line; }).status;
     outcome.err = text("stderr");
     return outcome;
   }
+
+  Outcome forestlod(const Arguments& arguments, const std::string& cache = "cache") const {
+    return shell(R"(exec "$FORESTLOD" "$@")", arguments, cache);
+  }
+
+  bool has_program(const std::string& name) const { return shell(R"(command -v "$1")", {name}).status == 0; }
 
   std::string text(const std::string& name) const { return read_file(folder.path() / name); }
   Json summary(const std::string& out) const { return Json::parse(text(out + "/summary.json")); }

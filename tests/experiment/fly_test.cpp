@@ -13,10 +13,17 @@ class Logbook final : public Renderer {
     write("d", view);
     return {Captured::Clock::now(), Captured::Clock::now()};
   }
+  void submit_again(const View& view) override {
+    write("s", view);
+    most_in_flight = std::max(most_in_flight, ++in_flight);
+  }
+  void wait(size_t frames_left) override { in_flight = std::min(in_flight, frames_left); }
   Statistics statistics() const override { return {}; }
   const Ledger& ledger() const override { return ledger_; }
 
   std::string calls;
+  size_t in_flight = 0;
+  size_t most_in_flight = 0;
 
  private:
   void write(const std::string& call, const View& view) {
@@ -41,6 +48,18 @@ TEST(Timing, ATickThatSwitchesAFeatureIsDrawnOnceBeforeItIsTimed) {
   Logbook treeless;
   time_flight(renderer, treeless, flight);
   EXPECT_THAT(renderer.calls, testing::EndsWith("u0 d0 u1 d1 d2 u2 d2 d3 u3 d3 "));
+}
+
+TEST(Timing, KeepsAsManyFramesInFlightAsItIsAskedTo) {
+  for (const int frames : {1, 3}) {
+    Logbook renderer;
+    Logbook treeless;
+    time_flight(renderer, treeless, {std::vector<Moment>(1), {16, 16}, {0}, {}, {.frames_in_flight = frames}});
+    for (const Logbook* book : {&renderer, &treeless}) {
+      EXPECT_EQ(book->most_in_flight, frames == 1 ? 0 : frames);
+      EXPECT_EQ(book->in_flight, 0);
+    }
+  }
 }
 
 }  // namespace

@@ -139,12 +139,48 @@ TEST(Measures, AnAbruptChangeOfLevelOnTheCpuPopsAndFullDoesNot) {
   for (const char* api : both_apis) EXPECT_EQ(Rig(scene, "full", api).measure(across(10))[2].pop, 0);
 }
 
+TEST(Measures, AnErrorThatStaysStillIsNoFlickerAndOneThatComesAndGoesIs) {
+  const Prototype crown = square_leaves(symmetric_crown(), 0.1F);
+  const Prototype slab = square_leaves({{0, 5, 0}}, 2);
+  const Scene scene = scene_of_one(crown);
+  const Camera camera{{0, 5, 10}, {0, 5, 0}};
+  const Flight still = Flight::along(std::vector<Moment>(5, {camera}), size, {});
+  const auto wrong = Rig(scene, std::make_unique<Substitute>(slab, slab, 0.0F)).measure(still);
+  EXPECT_FALSE(wrong[0].flicker);
+  EXPECT_GT(*wrong[4].flip, 0.1);
+  EXPECT_EQ(wrong[4].flicker, 0);
+
+  // The camera trembles by a hair across the switch.
+  Flight trembling = still;
+  for (size_t tick = 0; tick < 5; ++tick) trembling.moments[tick].camera.eye.z += tick % 2 == 0 ? -1e-5F : 1e-5F;
+  const auto measure = [&] {
+    return Rig(scene, std::make_unique<Substitute>(crown, slab, camera.eye.z)).measure(trembling).back();
+  };
+  const FrameResult every_tick = measure();
+  EXPECT_GT(*every_tick.flicker, 0.1);
+  trembling.measured = {0, 4};
+  EXPECT_EQ(measure().flicker, every_tick.flicker);
+}
+
+TEST(Measures, AChangeThatTheReferenceMakesTooIsNoFlicker) {
+  const Image8 before(4, 4, {10, 100, 200, 255});
+  const Image8 after(4, 4, {40, 90, 200, 255});
+  const auto darker = [](Image8 image) {
+    for (Rgba8& pixel : image.pixels) pixel -= Rgba8(7, 7, 7, 0);
+    return image;
+  };
+  EXPECT_EQ(carried_forward(before, darker(before), darker(after)).pixels, after.pixels);
+  // A picture that stands still while the reference moves has the whole movement as its error.
+  EXPECT_EQ(carried_forward(before, after, after).pixels, before.pixels);
+}
+
 TEST(Measures, AnAbruptChangeOfLevelOnTheGpuPops) {
   if (!test_gpu().info().mesh_shaders) GTEST_SKIP() << "no mesh shaders";
   // The root quad is 3.9 m square, so its two edges sum to 64 pixels at this distance.
   const float switch_m = 2 * 3.9F * Camera().focal_px(size.y) / 64;
   const Scene scene = scene_of_one(square_leaves(symmetric_crown(), 0.1F));
-  const auto frames = Rig(scene, "broadleaf", R"({"threshold_px": 64, "fade_band": 0})").measure(across(switch_m));
+  const auto frames =
+      Rig(scene, "broadleaf", R"({"threshold_px": 64, "fade_band": 0, "hysteresis": 0})").measure(across(switch_m));
   EXPECT_EQ(frames[1].pop, 0);
   EXPECT_GT(*frames[2].pop, 0.02);
   EXPECT_EQ(frames[1].triangles, 40);

@@ -3,17 +3,13 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <random>
+
+#include "core/experiment/verdict.hpp"
+#include "tests/experiment/made_up_results.hpp"
+
 namespace forestlod {
 namespace {
-
-using Runs = std::vector<forestlod::Run>;
-
-forestlod::Run run_at(const std::string& series, double flip, double ms, bool is_default = false, double coverage = 1) {
-  forestlod::Run run{
-      .series = series, .variant = {.is_default = is_default}, .repeat_trees_ms = {ms - 0.1, ms, ms + 0.1}};
-  run.result.measured.frames = {{.trees_ms = ms, .flip = flip, .coverage = coverage}};
-  return run;
-}
 
 TEST(Statistics, MatchNumPyAndStudentsTable) {
   const Summary summary = summarise({7, 1, 4, 2}).value();
@@ -21,9 +17,81 @@ TEST(Statistics, MatchNumPyAndStudentsTable) {
   EXPECT_DOUBLE_EQ(summary.median, 3);
   EXPECT_DOUBLE_EQ(summary.p95, 6.55);
   EXPECT_FALSE(summarise({}));
-  EXPECT_FALSE(margin_of_mean({1}));
-  EXPECT_NEAR(*margin_of_mean({1, 2, 3}), 4.303 / std::sqrt(3), 1e-3);
-  EXPECT_NEAR(*margin_of_mean({1, 1, 1, 2, 3, 3, 3}), 2.447 / std::sqrt(7), 1e-3);
+  EXPECT_FALSE(estimate_of({1}).margin());
+  EXPECT_NEAR(*estimate_of({1, 2, 3}).margin(), 4.303 / std::sqrt(3), 1e-3);
+  EXPECT_NEAR(*estimate_of({1, 1, 1, 2, 3, 3, 3}).margin(), 2.447 / std::sqrt(7), 1e-3);
+}
+
+TEST(Statistics, WelchsTestTurnsAtThePublishedPoints) {
+  // Equal spreads and three repeats each give four degrees of freedom: 2.776 at 5%, and 4.604 at 1%.
+  const auto differs_at = [](double t, size_t tests) {
+    const double slower = 100 * std::exp(t * 0.01 * std::sqrt(2.0));
+    return differ({100, 1, 3}, {slower, slower / 100, 3}, tests, 0);
+  };
+  EXPECT_FALSE(differs_at(2.77, 1));
+  EXPECT_TRUE(differs_at(2.78, 1));
+  EXPECT_FALSE(differs_at(4.60, 5));
+  EXPECT_TRUE(differs_at(4.61, 5));
+}
+
+std::vector<double> noisy_repeats(std::mt19937& random, double ms, double noise, int count) {
+  std::vector<double> repeats(static_cast<size_t>(count));
+  for (double& repeat : repeats) repeat = ms * std::exp(std::normal_distribution(0.0, noise)(random));
+  return repeats;
+}
+
+TEST(Statistics, ARatiosIntervalHoldsTheTruthAboutNineteenTimesInTwenty) {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  int held = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Estimate slow = estimate_of(noisy_repeats(random, 30, 0.03, 5));
+    const Estimate ratio = ratio_of(slow, estimate_of(noisy_repeats(random, 10, 0.05, 5))).value();
+    held += std::abs(ratio.value - 3) <= ratio.margin() ? 1 : 0;
+  }
+  EXPECT_THAT(held, testing::AllOf(testing::Ge(930), testing::Le(985)));
+  EXPECT_FALSE(ratio_of({5, 0.1, 3}, {0.1, 0.1, 3}));
+}
+
+/// Of 1,000 trials, how many end in a tie of all. The last technique is `slowdown` times as slow as the others.
+int ties_among(int techniques, double slowdown, double noise, int repeats) {
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
+  int ties = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    Runs runs;
+    for (int index = 1; index <= techniques; ++index) {
+      const std::vector<double> times = noisy_repeats(random, index == techniques ? 10 * slowdown : 10, noise, repeats);
+      runs.push_back(run_at(std::to_string(index), 0.1, estimate_of(times).value));
+      runs.back().repeat_trees_ms = times;
+    }
+    ties += rank(runs).places.back().rank == 1 ? 1 : 0;
+  }
+  return ties;
+}
+
+TEST(Ranking, EqualTechniquesTieAtAnyNoise) {
+  for (const int techniques : {2, 6}) {
+    for (const int repeats : {3, 5}) {
+      for (const double noise : {0.005, 0.03, 0.1})
+        EXPECT_GE(ties_among(techniques, 1, noise, repeats), 900) << techniques << " " << repeats << " " << noise;
+    }
+  }
+}
+
+TEST(Ranking, OneThatIsAFifthSlowerDoesNotTie) {
+  EXPECT_LE(ties_among(2, 1.2, 0.03, 3), 50);
+  EXPECT_LE(ties_among(2, 1.2, 0.05, 5), 50);
+  EXPECT_LE(ties_among(6, 1.2, 0.03, 5), 50);
+}
+
+TEST(Verdict, NamesEachWinnerOrATie) {
+  Runs runs{run_at("fast", 0.2, 10, true), run_at("small", 0.1, 90),         run_at("small", 0.2, 50, true),
+            run_at("small", 0.4, 5),       run_at("true", 0.1005, 70, true), run_at("bare", 0.01, 1, true, 0.1)};
+  for (size_t index = 0; const size_t bytes : {500U, 400U, 300U, 10U, 900U, 1U})
+    runs[index++].result.gpu_bytes.textures = bytes;
+  const Verdict verdict = verdict_on(runs);
+  EXPECT_THAT(verdict.fastest, testing::ElementsAre(runs.data()));
+  EXPECT_THAT(verdict.smallest, testing::ElementsAre(&runs[2]));
+  EXPECT_THAT(verdict.most_faithful, testing::ElementsAre(&runs[1], &runs[4]));
 }
 
 TEST(Ranking, InterpolatesOnTheFrontAndNeverBeyondIt) {
@@ -31,9 +99,9 @@ TEST(Ranking, InterpolatesOnTheFrontAndNeverBeyondIt) {
   const Front front = pareto_fronts(runs).at(0);
   EXPECT_EQ(front.runs.size(), 2);
   EXPECT_FALSE(cost_at(front, 0.09));
-  EXPECT_NEAR(cost_at(front, 0.15)->trees_ms, std::sqrt(40 * 20), 1e-9);
+  EXPECT_NEAR(cost_at(front, 0.15)->trees_ms.value, std::sqrt(40 * 20), 1e-9);
   EXPECT_FALSE(cost_at(front, 0.2)->upper_bound);
-  EXPECT_EQ(cost_at(front, 0.3)->trees_ms, 20);
+  EXPECT_EQ(cost_at(front, 0.3)->trees_ms.value, 20);
   EXPECT_TRUE(cost_at(front, 0.3)->upper_bound);
 }
 
@@ -69,7 +137,7 @@ TEST(Ranking, ALeaflessTreeIsHeldToItsWood) {
   EXPECT_THAT(exclusion(run), testing::HasSubstr("wood_coverage"));
 }
 
-TEST(Ranking, TiesWhereIntervalsOverlap) {
+TEST(Ranking, TiesWithinNoise) {
   const Runs runs{run_at("a", 0.1, 10), run_at("b", 0.1, 10.3), run_at("c", 0.1, 12)};
   EXPECT_THAT(rank(runs).places, testing::ElementsAre(testing::Field(&Place::rank, 1), testing::Field(&Place::rank, 1),
                                                       testing::Field(&Place::rank, 3)));
@@ -92,8 +160,8 @@ RC_GTEST_PROP(Ranking, MoreErrorNeverCostsMore, ()) {
   double last_ms = 1000;
   for (int percent = 0; percent < 100; ++percent) {
     const auto cost = cost_at(front, percent / 100.0);
-    RC_ASSERT((cost ? cost->trees_ms <= last_ms : last_ms == 1000));
-    last_ms = cost ? cost->trees_ms : last_ms;
+    RC_ASSERT((cost ? cost->trees_ms.value <= last_ms : last_ms == 1000));
+    last_ms = cost ? cost->trees_ms.value : last_ms;
   }
 }
 

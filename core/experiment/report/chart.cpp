@@ -3,142 +3,263 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <pugixml.hpp>
+#include <sstream>
 
-#include "core/experiment/ranking.hpp"
-#include "core/experiment/report/tables.hpp"
+#include "core/base/json.hpp"
+#include "core/experiment/report/table.hpp"
 
 namespace forestlod {
 namespace {
 
-/// Okabe and Ito's, then three of Tol's, which colour-blind readers can tell apart.
-constexpr std::array palette{"#555555", "#0072b2", "#009e73", "#d55e00", "#cc79a7",
-                             "#e69f00", "#56b4e9", "#882255", "#999933", "#332288"};
-
-// The plot's edges inside the template's viewBox.
-constexpr double left = 56;
-constexpr double right = 388;
+/// Okabe and Ito's, then Tol's, which colour-blind readers can tell apart.
+constexpr std::array palette{"#555555", "#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00",
+                             "#56b4e9", "#882255", "#999933", "#332288", "#44aa99", "#661100"};
+constexpr double width = 440;
+constexpr double left = 58;
+constexpr double right = 426;
 constexpr double top = 12;
 constexpr double bottom = 252;
+/// About the mean width of a letter, for laying out the legend.
+constexpr double letter_width = 6.3;
 
-struct Point {
-  const Run* run;
-  double flip;
-  double cost;
+const char* colour_of(size_t index) { return palette.at(index % palette.size()); }
+
+struct Attribute {
+  Attribute(const char* key, std::string text) : name(key), value(std::move(text)) {}
+  Attribute(const char* key, double number) : name(key), value(fmt::format("{:g}", std::round(number * 10) / 10)) {}
+
+  const char* name;
+  std::string value;
 };
 
-struct Axes {
-  explicit Axes(const std::vector<Point>& points) {
-    const auto [least_flip, most_flip] = std::ranges::minmax(points, {}, &Point::flip);
-    const auto [least_cost, most_cost] = std::ranges::minmax(points, {}, &Point::cost);
-    const double pad = std::max(0.08 * (most_flip.flip - least_flip.flip), 0.003);
-    flip = {std::max(least_flip.flip - pad, 0.0), most_flip.flip + pad};
-    cost = {least_cost.cost / 1.6, most_cost.cost * 1.6};
+pugi::xml_node add(pugi::xml_node parent, const char* tag, const std::vector<Attribute>& attributes,
+                   const std::string& text = "") {
+  pugi::xml_node node = parent.append_child(tag);
+  for (const auto& [name, value] : attributes) node.append_attribute(name) = value.c_str();
+  if (!text.empty()) node.text() = text.c_str();
+  return node;
+}
+
+/// Takes values to one direction of the picture.
+class Scale {
+ public:
+  Scale(Range values, bool logarithmic, Range units) : values_(values), logarithmic_(logarithmic), units_(units) {}
+
+  /// With room round `values`.
+  static Scale around(Range values, bool logarithmic, Range units) {
+    if (logarithmic) return {{values.low / 1.35, values.high * 1.35}, true, units};
+    const double pad = std::max({0.08 * (values.high - values.low), 0.02 * std::abs(values.high), 1e-4});
+    return {{values.low < 0 ? values.low - pad : std::max(values.low - pad, 0.0), values.high + pad}, false, units};
   }
 
-  static double rounded(double units) { return std::round(units * 10) / 10; }
-  double x(double error) const { return rounded(std::lerp(left, right, (error - flip.low) / (flip.high - flip.low))); }
-  double y(double value) const {
-    const double share = std::log(std::clamp(value, cost.low, cost.high) / cost.low) / std::log(cost.high / cost.low);
-    return rounded(std::lerp(bottom, top, share));
+  double operator()(double value) const {
+    const auto warp = [&](double plain) { return logarithmic_ ? std::log(plain) : plain; };
+    const double from_low = warp(std::clamp(value, values_.low, values_.high)) - warp(values_.low);
+    return std::lerp(units_.low, units_.high, from_low / (warp(values_.high) - warp(values_.low)));
   }
 
-  Json x_ticks() const {
-    const double rough = (flip.high - flip.low) / 6;
+  std::vector<double> ticks() const {
+    std::vector<double> ticks;
+    if (logarithmic_ && values_.high / values_.low > 8) {
+      for (int exponent = -9; exponent < 16; ++exponent) {
+        for (const int lead : {1, 2, 5}) {
+          const double value = lead * std::pow(10, exponent);
+          if (value >= values_.low && value <= values_.high && (lead == 1 || values_.high / values_.low < 500))
+            ticks.push_back(value);
+        }
+      }
+      return ticks;
+    }
+    const double rough = (values_.high - values_.low) / 7;
     const double decade = std::pow(10, std::floor(std::log10(rough)));
     const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : 2);
-    Json ticks = Json::array();
-    for (auto index = static_cast<int>(std::ceil(flip.low / step)); index * step <= flip.high; ++index) {
-      ticks.push_back({{"at", x(index * step)}, {"label", fmt::format("{:.4g}", index * step)}});
-    }
+    const double first = std::ceil(values_.low / step);
+    for (int index = 0; index < 10 && (first + index) * step <= values_.high; ++index)
+      ticks.push_back((first + index) * step + 0.0);
     return ticks;
   }
 
-  Json y_ticks() const {
-    const bool decades_only = cost.high / cost.low > 1000;
-    Json ticks = Json::array();
-    for (int exponent = -6; exponent < 13; ++exponent) {
-      for (const int lead : {1, 2, 5}) {
-        const double value = lead * std::pow(10, exponent);
-        if (value < cost.low || value > cost.high || (decades_only && lead != 1)) continue;
-        const std::string label = value < 1e3   ? fmt::format("{:g}", value)
-                                  : value < 1e6 ? fmt::format("{:g}k", value / 1e3)
-                                                : fmt::format("{:g}M", value / 1e6);
-        ticks.push_back({{"at", y(value)}, {"label", label}});
-      }
-    }
-    return ticks;
-  }
-
-  Range flip;
-  Range cost;
+ private:
+  Range values_;
+  bool logarithmic_;
+  Range units_;
 };
 
-std::vector<std::string> series_names(const Comparison& comparison) {
-  std::vector<std::string> names;
-  for (const Run& run : comparison.runs) {
-    if (names.empty() || names.back() != run.series) names.push_back(run.series);
-  }
-  return names;
+std::string tick_label(double value) {
+  return value < 1e3   ? fmt::format("{:.4g}", value)
+         : value < 1e6 ? fmt::format("{:.4g}k", value / 1e3)
+                       : fmt::format("{:.4g}M", value / 1e6);
 }
 
-/// Through the ranked runs that no other of the series beats on both axes.
-std::string front_line(std::vector<Point> points, const Axes& axes) {
-  std::ranges::sort(points, {}, &Point::flip);
-  std::string line;
-  double least_cost = std::numeric_limits<double>::infinity();
-  for (const Point& point : points) {
-    if (!exclusion(*point.run).empty() || point.cost >= least_cost) continue;
-    least_cost = point.cost;
-    line += fmt::format("{},{} ", axes.x(point.flip), axes.y(point.cost));
+class Drawing {
+ public:
+  Drawing() { add(root, "rect", {{"width", "100%"}, {"height", "100%"}, {"fill", "white"}}); }
+
+  void line(glm::dvec2 from, glm::dvec2 to, const char* colour, const char* dashes = "none") const {
+    add(root, "line",
+        {{"x1", from.x}, {"y1", from.y}, {"x2", to.x}, {"y2", to.y}, {"stroke", colour}, {"stroke-dasharray", dashes}});
   }
-  return line;
+
+  void label(glm::dvec2 at, const std::string& text, const char* anchor = "start") const {
+    add(root, "text", {{"x", at.x}, {"y", at.y}, {"text-anchor", anchor}}, text);
+  }
+
+  /// With its grid, which runs down to `foot`.
+  void x_axis(const Scale& x, const std::string& title, double foot) const {
+    for (const double tick : x.ticks()) {
+      line({x(tick), top}, {x(tick), foot}, "#e6e9e3");
+      label({x(tick), foot + 15}, tick_label(tick), "middle");
+    }
+    label({width / 2, foot + 32}, title, "middle");
+  }
+
+  /// Adds the legend from `y` down, and gives the file's text.
+  std::string finish(double y, const std::vector<std::pair<std::string, size_t>>& legend) {
+    double x = 12;
+    for (const auto& [name, colour] : legend) {
+      const double length = 26 + letter_width * static_cast<double>(name.size());
+      if (x > 12 && x + length > width) {
+        x = 12;
+        y += 16;
+      }
+      add(root, "circle", {{"cx", x + 4}, {"cy", y - 4}, {"r", 4.0}, {"fill", colour_of(colour)}});
+      label({x + 12, y}, name);
+      x += length;
+    }
+    root.append_attribute("viewBox") = fmt::format("0 0 {} {}", width, y + 10).c_str();
+    root.append_attribute("width") = width;
+    root.append_attribute("height") = y + 10;
+    std::ostringstream text;
+    document_.save(text, "", pugi::format_indent | pugi::format_no_declaration | pugi::format_skip_control_chars);
+    return text.str();
+  }
+
+ private:
+  pugi::xml_document document_;
+
+ public:
+  pugi::xml_node root = add(document_, "svg",
+                            {{"xmlns", "http://www.w3.org/2000/svg"},
+                             {"role", "img"},
+                             {"font-family", "sans-serif"},
+                             {"font-size", 11.0},
+                             {"fill", "#2c332c"}});
+};
+
+void draw_line(pugi::xml_node parent, const std::vector<glm::dvec2>& points, const Scale& x, const Scale& y,
+               std::vector<Attribute> style) {
+  std::string text;
+  for (const glm::dvec2& point : points) text += fmt::format("{:.1f},{:.1f} ", x(point.x), y(point.y));
+  style.insert(style.end(),
+               {{"points", text}, {"fill", "none"}, {"stroke-linejoin", "round"}, {"stroke-linecap", "round"}});
+  add(parent, "polyline", style);
 }
 
-Json mark(const Point& point, const Axes& axes, bool is_time) {
-  const double margin = is_time ? margin_of_mean(point.run->repeat_trees_ms).value_or(0) : 0;
-  return {{"x", axes.x(point.flip)},
-          {"y", axes.y(point.cost)},
-          {"low", axes.y(point.cost - margin)},
-          {"high", axes.y(point.cost + margin)},
-          {"radius", point.run->variant.is_default ? 5 : 3.2},
-          {"ranked", exclusion(*point.run).empty()},
-          {"tip", fmt::format("{}: {} at flip {:.3f}", point.run->name(), short_number(point.cost), point.flip)}};
+void draw_curve(const Drawing& drawing, const Curve& curve, const Scale& x, const Scale& y) {
+  const char* colour = colour_of(curve.colour);
+  // Past the palette's end, dashes tell curves of one colour apart.
+  draw_line(drawing.root, curve.line, x, y,
+            {{"stroke", colour},
+             {"stroke-width", 1.6},
+             {"stroke-dasharray", curve.colour < palette.size() ? "none" : "4 3"}});
+  for (const Mark& mark : curve.marks) {
+    if (mark.margin > 0)
+      drawing.line({x(mark.at.x), y(mark.at.y - mark.margin)}, {x(mark.at.x), y(mark.at.y + mark.margin)}, colour);
+    const double radius = mark.large ? 5 : curve.marks.size() > 30 ? 1 : 3;
+    const pugi::xml_node dot = add(drawing.root, "circle",
+                                   {{"cx", x(mark.at.x)},
+                                    {"cy", y(mark.at.y)},
+                                    {"r", radius},
+                                    {"stroke", colour},
+                                    {"fill", mark.hollow ? "white" : colour}});
+    add(dot, "title", {}, mark.tip);
+  }
 }
 
 }  // namespace
 
-Json chart_legend(const Comparison& comparison) {
-  Json legend = Json::array();
-  for (const std::string& name : series_names(comparison)) {
-    legend.push_back({{"name", name}, {"colour", palette.at(legend.size() % palette.size())}});
+std::string plot_svg(Plot plot) {
+  const auto off_scale = [&](glm::dvec2 at) {
+    return (plot.x.logarithmic && at.x <= 0) || (plot.y.logarithmic && at.y <= 0);
+  };
+  glm::dvec2 low(std::numeric_limits<double>::infinity());
+  glm::dvec2 high = -low;
+  std::erase_if(plot.front, off_scale);
+  for (Curve& curve : plot.curves) {
+    std::erase_if(curve.line, off_scale);
+    std::erase_if(curve.marks, [&](const Mark& mark) { return off_scale(mark.at); });
+    for (const Mark& mark : curve.marks) {
+      low = glm::min(low, mark.at);
+      high = glm::max(high, mark.at);
+    }
   }
-  return legend;
+  if (low.x > high.x) return "";
+  const Scale x = Scale::around({low.x, high.x}, plot.x.logarithmic, {left, right});
+  const Scale y = Scale::around({low.y, high.y}, plot.y.logarithmic, {bottom, top});
+
+  Drawing drawing;
+  add(drawing.root, "title", {}, fmt::format("{} against {}", plot.y.title, plot.x.title));
+  drawing.x_axis(x, plot.x.title, bottom);
+  for (const double tick : y.ticks()) {
+    drawing.line({left, y(tick)}, {right, y(tick)}, "#e6e9e3");
+    drawing.label({left - 5, y(tick) + 4}, tick_label(tick), "end");
+  }
+  add(drawing.root, "text",
+      {{"transform", fmt::format("translate(13 {}) rotate(-90)", (top + bottom) / 2)}, {"text-anchor", "middle"}},
+      plot.y.title);
+  add(drawing.root, "rect",
+      {{"x", left},
+       {"y", top},
+       {"width", right - left},
+       {"height", bottom - top},
+       {"fill", "none"},
+       {"stroke", "#b5bcb2"}});
+  draw_line(drawing.root, plot.front, x, y, {{"stroke", "#dfe3c8"}, {"stroke-width", 11.0}});
+  if (plot.rule_at_x) drawing.line({x(*plot.rule_at_x), top}, {x(*plot.rule_at_x), bottom}, "#888888", "4 3");
+  std::vector<std::pair<std::string, size_t>> legend;
+  for (const Curve& curve : plot.curves) {
+    draw_curve(drawing, curve, x, y);
+    if (!curve.marks.empty()) legend.emplace_back(curve.name, curve.colour);
+  }
+  return drawing.finish(bottom + 54, legend);
 }
 
-Json lay_out_chart(const Comparison& comparison, const ChartCost& cost) {
-  std::vector<Point> points;
-  for (const Run& run : comparison.runs) {
-    const Reading flip = run.mean(&FrameResult::flip);
-    if (!run.result.measured.errors_missing.empty()) continue;
-    if (flip && cost.of_run(run).value_or(0) > 0) points.push_back({&run, *flip, *cost.of_run(run)});
+std::string bars_svg(const std::string& axis_title, const std::vector<Bar>& bars) {
+  constexpr double row_height = 30;
+  const auto length_of = [](const Bar& bar) {
+    double sum = 0;
+    for (const BarPart& part : bar.parts) sum += part.value;
+    return sum;
+  };
+  if (bars.empty() || length_of(std::ranges::max(bars, {}, length_of)) <= 0) return "";
+  const Scale x({0, length_of(std::ranges::max(bars, {}, length_of)) * 1.12}, false, {12, right});
+  const double foot = top + row_height * static_cast<double>(bars.size()) + 4;
+
+  Drawing drawing;
+  add(drawing.root, "title", {}, axis_title);
+  drawing.x_axis(x, axis_title, foot);
+  std::vector<std::pair<std::string, size_t>> legend;
+  for (double y = top; const Bar& bar : bars) {
+    drawing.label({x(0) + 2, y + 12}, bar.name);
+    double start = 0;
+    for (const auto& [name, value] : bar.parts) {
+      const auto colour =
+          static_cast<size_t>(std::ranges::find(legend, name, &std::pair<std::string, size_t>::first) - legend.begin());
+      if (colour == legend.size()) legend.emplace_back(name, colour);
+      const pugi::xml_node box = add(drawing.root, "rect",
+                                     {{"x", x(start)},
+                                      {"y", y + 16},
+                                      {"width", x(start + value) - x(start)},
+                                      {"height", 11.0},
+                                      {"fill", colour_of(colour)}});
+      add(box, "title", {}, fmt::format("{}: {}", name, short_number(value)));
+      start += value;
+    }
+    drawing.label({x(start) + 4, y + 26}, short_number(start));
+    y += row_height;
   }
-  if (points.empty()) return nullptr;
-  const Axes axes(points);
-  Json curves = chart_legend(comparison);
-  for (Json& curve : curves) {
-    std::vector<Point> own = points;
-    std::erase_if(own, [&](const Point& point) { return curve["name"] != point.run->series; });
-    curve["line"] = front_line(own, axes);
-    curve["marks"] = Json::array();
-    for (const Point& point : own) curve["marks"].push_back(mark(point, axes, cost.is_time));
-  }
-  const Reading ranked_at = rank(comparison.runs).flip;
-  return {{"title", cost.title},
-          {"x_ticks", axes.x_ticks()},
-          {"y_ticks", axes.y_ticks()},
-          {"ranked_at", ranked_at ? axes.x(*ranked_at) : -100},
-          {"curves", curves}};
+  return drawing.finish(foot + 54, legend);
 }
 
 }  // namespace forestlod

@@ -1,137 +1,205 @@
 #include "core/experiment/report/report.hpp"
 
 #include <fmt/format.h>
-#include <simdutf.h>
+#include <fmt/ranges.h>
 
 #include <inja/inja.hpp>
 
 #include "core/base/embedded.hpp"
-#include "core/base/version.hpp"
+#include "core/base/files.hpp"
 #include "core/experiment/false_colour.hpp"
-#include "core/experiment/report/chart.hpp"
+#include "core/experiment/report/charts.hpp"
+#include "core/experiment/report/gallery.hpp"
+#include "core/experiment/report/sentences.hpp"
 #include "core/experiment/report/tables.hpp"
-#include "core/image/image_files.hpp"
 
 namespace forestlod {
 namespace {
 
-std::string heading(const Comparison& comparison) {
-  return fmt::format("{}, {}: {} tree{}, {} triangles at full detail", comparison.scene, comparison.path,
-                     comparison.trees, comparison.trees == 1 ? "" : "s",
-                     short_number(static_cast<double>(comparison.source_triangles)));
-}
-
-Json table_json(const Table& table) {
-  return {{"title", table.title},
-          {"rows", table.rows},
-          {"footnotes", table.footnotes},
-          {"text_columns", table.text_columns}};
-}
-
-std::string cropped_base64(const Image8& image, const Shot& shot) {
-  Image8 crop(shot.size.x, shot.size.y);
-  for (int y = 0; y < crop.height; ++y)
-    std::copy_n(&image.at(shot.corner.x, shot.corner.y + y), crop.width, &crop.at(0, y));
-  const std::string png = encode_png(crop);
-  std::string text(simdutf::base64_length_from_binary(png.size()), '\0');
-  simdutf::binary_to_base64(png.data(), png.size(), text.data());
-  return text;
-}
-
-/// Of each series, its default run, or else its first that finished.
-std::vector<const Run*> pictured_runs(const Comparison& comparison) {
-  std::vector<const Run*> runs;
-  for (const Run& run : comparison.runs) {
-    if (!run.ok()) continue;
-    if (runs.empty() || runs.back()->series != run.series) runs.push_back(&run);
-    if (run.variant.is_default) runs.back() = &run;
+/// Gathers a page's charts and tables, and writes each as a file too.
+class Page {
+ public:
+  Page(std::filesystem::path folder, const std::string& name, const Changes* changes) : folder_(std::move(folder)) {
+    data = {{"name", name}, {"overview", Json::array()}};
+    if (changes != nullptr) data["overview"].push_back(add(changes_table(*changes)));
   }
-  return runs;
-}
 
-Json shot_json(const Comparison& comparison, const Shot& shot, const std::filesystem::path& folder) {
-  const Image8 reference =
-      shot.has_reference ? read_image(folder / picture_file(comparison.reference_stem, shot.tick)) : Image8();
-  Json pictures = Json::array();
-  for (const Run* run : pictured_runs(comparison)) {
-    const Image8 picture = read_image(folder / picture_file(run->picture_stem, shot.tick));
-    const FrameResult& frame = *std::ranges::find(run->result.measured.frames, shot.tick, &FrameResult::tick);
-    std::string caption = short_number(frame.triangles.value()) + " triangles";
-    if (frame.flip) caption += fmt::format(", flip {:.3f}", *frame.flip);
-    if (frame.coverage) caption += fmt::format(", coverage {:.2f}", *frame.coverage);
-    pictures.push_back({{"name", run->name()},
-                        {"caption", caption},
-                        {"picture", cropped_base64(picture, shot)},
-                        {"error", shot.has_reference ? cropped_base64(error_picture(reference, picture), shot) : ""}});
+  Json add(const Table& table, const std::string& prefix = "") const {
+    const std::string file = "tables/" + prefix + table.name;
+    Json json{{"title", table.title},
+              {"file", table.rows.empty() ? "" : file},
+              {"footnotes", table.footnotes},
+              {"rows", Json::array()}};
+    if (table.rows.empty()) return json;
+    write_file(folder_ / (file + ".csv"), table_csv(table));
+    write_file(folder_ / (file + ".tex"), table_latex(table));
+    std::vector<const char*> kinds;
+    for (size_t column = 0; column < table.header.size(); ++column) {
+      kinds.push_back(table.holds_numbers(column) ? "number" : table.holds_prose(column) ? "prose" : "text");
+      json["header"].push_back({{"text", table.header[column]}, {"kind", kinds.back()}});
+    }
+    for (const std::vector<Cell>& row : table.rows) {
+      Json& cells = json["rows"].emplace_back();
+      for (size_t column = 0; column < row.size(); ++column)
+        cells.push_back({{"text", row[column].text}, {"kind", kinds[column]}});
+    }
+    return json;
   }
-  return {{"title", fmt::format("At {:.1f} s: the {} x {} pixels {}", static_cast<double>(shot.tick) / ticks_per_second,
-                                shot.size.x, shot.size.y,
-                                shot.has_reference ? "that hold trees" : "of the frame, with no reference")},
-          {"enlarged", shot.size.x < 300},
-          {"has_reference", shot.has_reference},
-          {"reference", shot.has_reference ? cropped_base64(reference, shot) : ""},
-          {"pictures", pictures}};
-}
 
-Json comparison_json(const Comparison& comparison, bool software, const std::filesystem::path& folder) {
-  const std::array<ChartCost, 3> costs{{
-      {software ? "trees_ms (software driver)" : "trees_ms",
-       [](const Run& run) { return run.mean(&FrameResult::trees_ms); }, true},
-      {"triangles", [](const Run& run) { return run.mean(&FrameResult::triangles); }},
-      {"fragments", [](const Run& run) { return run.mean(&FrameResult::fragments); }},
-  }};
-  Json charts = Json::array();
-  for (const ChartCost& cost : costs) {
-    if (Json chart = lay_out_chart(comparison, cost); !chart.is_null()) charts.push_back(std::move(chart));
+  /// Those that have rows.
+  Json add(const std::vector<Table>& tables, const std::string& prefix) const {
+    Json all = Json::array();
+    for (const Table& table : tables) {
+      if (!table.rows.empty()) all.push_back(add(table, prefix));
+    }
+    return all;
   }
-  Json shots = Json::array();
-  for (const Shot& shot : comparison.shots) shots.push_back(shot_json(comparison, shot, folder));
-  Json details =
-      Json::array({table_json(runs_table(comparison, software)), table_json(ratios_table(comparison, software))});
-  if (const Table table = statistics_table(comparison); table.rows.size() > 1) details.push_back(table_json(table));
-  return {{"heading", heading(comparison)},
-          {"ranking", table_json(ranking_table(comparison, software))},
-          {"details", details},
-          {"legend", chart_legend(comparison)},
-          {"charts", charts},
-          {"shots", shots}};
+
+  Json add(const std::vector<Chart>& charts, const std::string& prefix = "") {
+    Json all = Json::array();
+    for (const auto& [name, svg] : charts) {
+      if (svg.empty()) continue;
+      const std::string file = fmt::format("charts/{}{}.svg", prefix, name);
+      write_file(folder_ / file, svg);
+      all.push_back({{"file", file}, {"markup", markup(svg)}});
+    }
+    return all;
+  }
+
+  /// Text that the template must not escape. It gets a mark, which `write` replaces.
+  size_t markup(std::string text) {
+    markups_.push_back(std::move(text));
+    return markups_.size() - 1;
+  }
+
+  void write(std::string_view template_name) const {
+    const auto source = [](std::string_view name) {
+      return embedded_text(fmt::format("core/experiment/report/{}", name));
+    };
+    inja::Environment templates;
+    templates.set_html_autoescape(true);
+    templates.set_search_included_templates_in_files(false);
+    for (const char* part : {"report.css", "report.js", "head.html", "table.html", "charts.html", "verdicts.html"})
+      templates.include_template(part, templates.parse(source(part)));
+    const std::string text = templates.render(source(template_name), inja::json(data));
+    // No escaped text can hold a mark, since it starts with an angle bracket.
+    constexpr std::string_view mark = "<markup ";
+    std::string page;
+    size_t done = 0;
+    for (size_t at = 0; (at = text.find(mark, done)) != std::string::npos; done = text.find('>', at) + 1)
+      page.append(text, done, at - done).append(markups_.at(std::stoul(text.substr(at + mark.size(), 20))));
+    write_file(folder_ / "report.html", page.append(text, done));
+  }
+
+  Json data;
+
+ private:
+  std::filesystem::path folder_;
+  std::vector<std::string> markups_;
+};
+
+Json verdicts_json(const Results& results) {
+  Json verdicts = Json::array();
+  for (const Comparison& comparison : results.comparisons) {
+    Json findings = Json::array();
+    for (const auto& [topic, text] : findings_on(comparison, results.machine.software))
+      findings.push_back({{"topic", topic}, {"text", text}});
+    verdicts.push_back({{"name", comparison.name()}, {"number", comparison.number}, {"findings", findings}});
+  }
+  return {{"name", results.name},
+          {"conditions", conditions_of(results)},
+          {"verdicts", verdicts},
+          {"caveats", results.caveats()},
+          {"link", ""}};
 }
 
-std::string conditions(const Results& results) {
-  const Experiment& experiment = results.experiment;
-  return fmt::format("{}, {} x {}, aa {}{}, {} timing repeat{}", results.gpu.info().name, experiment.size_px.x,
-                     experiment.size_px.y, name_of(experiment.aa.method, aa_names),
-                     experiment.aa.covers_by_alpha() ? " with alpha-to-coverage" : "", experiment.repeats,
-                     experiment.repeats == 1 ? "" : "s; +- is a 95% interval");
+Json comparison_json(Page& page, const Results& results, const Comparison& comparison) {
+  const bool software = results.machine.software;
+  const std::string prefix = fmt::format("{}-", comparison.number);
+  return {
+      {"heading", heading_of(comparison)},
+      {"number", comparison.number},
+      {"costs", page.add(cost_charts(comparison, software), prefix)},
+      {"tables", page.add({ranking_table(comparison, software), ratios_table(comparison, software),
+                           runs_table(comparison, software)},
+                          prefix)},
+      {"along", page.add(path_charts(comparison, software), prefix)},
+      {"settings", page.add(setting_charts(comparison, results), prefix)},
+      {"parts", page.add(part_charts(comparison, software), prefix)},
+      {"details",
+       page.add({passes_table(comparison, software), memory_table(comparison), statistics_table(comparison)}, prefix)}};
+}
+
+Json ramps_json() {
+  const auto css = [](Rgba8 colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour.r, colour.g, colour.b); };
+  Json ramps;
+  for (int step = 0; step <= 4; ++step) ramps["heat"].push_back(css(heat(static_cast<float>(step) / 4)));
+  for (size_t level = 0; level < level_colour_count; ++level) ramps["levels"].push_back(css(level_colour(level)));
+  return ramps;
+}
+
+/// As JSON in which no tag can start or end.
+std::string script_data(const Json& value) {
+  std::string safe;
+  for (const char letter : value.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+    if (letter == '<') {
+      safe += "\\u003c";
+    } else {
+      safe += letter;
+    }
+  }
+  return safe;
+}
+
+void add_claims(Page& page, std::span<const Results> all) {
+  if (const Table claims = claims_table(all); !claims.rows.empty()) page.data["overview"].push_back(page.add(claims));
 }
 
 }  // namespace
 
-std::string report_html(const Results& results, const std::filesystem::path& folder) {
-  Json page{{"name", results.experiment.name},
-            {"conditions", conditions(results)},
-            {"build", fmt::format("forestlod {} ({}). {}. {}.", version().number, version().commit,
-                                  results.gpu.gl.info.driver, results.gpu.vulkan.info.driver)},
-            {"caveats", results.caveats()},
-            {"notes", results.notes}};
-  for (const Comparison& comparison : results.comparisons) {
-    page["comparisons"].push_back(comparison_json(comparison, results.gpu.info().software, folder));
+void write_report(const Results& results, const std::filesystem::path& folder, const Changes* changes) {
+  Page page(folder, results.name, changes);
+  add_claims(page, {&results, 1});
+  page.data["part"] = verdicts_json(results);
+  page.data["notes"] = results.notes;
+  page.data["commands"] = results.commands;
+  page.data["build"] = fmt::format("forestlod {} ({}). OpenGL: {}. Vulkan: {}.", results.version, results.commit,
+                                   results.machine.gl_driver, results.machine.vulkan_driver);
+  page.data["trends"] = page.data["comparisons"] = Json::array();
+  for (const Trend& trend : trends_in(results))
+    page.data["trends"].push_back({{"charts", page.add(trend.charts)}, {"table", page.add(trend.table)}});
+  for (const Comparison& comparison : results.comparisons)
+    page.data["comparisons"].push_back(comparison_json(page, results, comparison));
+  page.data["pictures"] = page.markup(script_data({{"galleries", galleries_of(results)}, {"ramps", ramps_json()}}));
+  page.write("report.html");
+}
+
+void write_index(std::span<const Results> parts, const std::filesystem::path& folder, const Changes* changes) {
+  Page page(folder, fmt::format("{} sets of results", parts.size()), changes);
+  add_claims(page, parts);
+  for (const Results& results : parts) {
+    Json part = verdicts_json(results);
+    part["link"] = results.folders.front().filename().string() + "/report.html";
+    page.data["parts"].push_back(std::move(part));
   }
-  inja::Environment templates;
-  templates.set_html_autoescape(true);
-  templates.set_search_included_templates_in_files(false);
-  for (const char* part : {"report.css", "table.html", "chart.html"}) {
-    templates.include_template(part, templates.parse(embedded_text(fmt::format("core/experiment/report/{}", part))));
-  }
-  return templates.render(embedded_text("core/experiment/report/report.html"), inja::json(page));
+  page.write("index.html");
 }
 
 std::string report_text(const Results& results) {
-  std::string text = conditions(results) + "\n";
+  std::string text = conditions_of(results) + "\n";
+  const bool software = results.machine.software;
   for (const Comparison& comparison : results.comparisons) {
-    const bool software = results.gpu.info().software;
-    text += fmt::format("\n{}\n\n{}\n{}", heading(comparison), table_text(runs_table(comparison, software)),
+    text += fmt::format("\n{}\n\n{}\n{}\n", heading_of(comparison), table_text(runs_table(comparison, software)),
                         table_text(ranking_table(comparison, software)));
+    for (const auto& [topic, finding] : findings_on(comparison, software))
+      text += fmt::format("{}: {}\n", topic, finding);
+  }
+  const Table claims = claims_table({&results, 1});
+  for (const std::vector<Cell>& row : claims.rows) {
+    text += "\n";
+    for (size_t column = 0; column + 1 < row.size(); ++column) {
+      if (!row[column].text.empty()) text += fmt::format("{:>10}  {}\n", claims.header[column], row[column].text);
+    }
   }
   for (const std::string& caveat : results.caveats()) text += "\n" + caveat + "\n";
   return text;

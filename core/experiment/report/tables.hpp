@@ -1,25 +1,14 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "core/experiment/regressions.hpp"
+#include "core/experiment/report/table.hpp"
 
-#include "core/experiment/results.hpp"
-
-// What the terminal and the report both show, as plain text.
+// The report's tables. `software` labels their times.
 
 namespace forestlod {
 
-struct Table {
-  std::string title;
-  /// The first is the header.
-  std::vector<std::vector<std::string>> rows;
-  std::vector<std::string> footnotes;
-  /// These come first and hold words; the rest hold numbers.
-  size_t text_columns = 1;
-};
-
-/// Three significant digits, with k, M or G from 10,000.
-std::string short_number(double value);
+/// `key`, or `key (software driver)`.
+std::string time_label(std::string_view key, bool software);
 
 /// Each series' cost at equal error, the cheapest first.
 Table ranking_table(const Comparison& comparison, bool software);
@@ -30,10 +19,17 @@ Table runs_table(const Comparison& comparison, bool software);
 /// How many times faster each series is than each rival, at the error of the rival's default.
 Table ratios_table(const Comparison& comparison, bool software);
 
+/// The device time of each run's named passes.
+Table passes_table(const Comparison& comparison, bool software);
+
+Table memory_table(const Comparison& comparison);
+
 /// What each technique says of its own workings, and the time of each step before its first frame.
 Table statistics_table(const Comparison& comparison);
 
-/// In aligned columns.
-std::string table_text(const Table& table);
+/// Each published claim beside our figure.
+Table claims_table(std::span<const Results> all);
+
+Table changes_table(const Changes& changes);
 
 }  // namespace forestlod

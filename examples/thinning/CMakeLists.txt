@@ -1,0 +1,2 @@
+add_executable(forestlod_thinning main.cpp thinning.cpp)
+target_link_libraries(forestlod_thinning PRIVATE forestlod_cli)

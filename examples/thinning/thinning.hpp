@@ -1,0 +1,5 @@
+#pragma once
+
+#include "core/render/technique.hpp"
+
+forestlod::TechniqueInfo thinning_technique();
