@@ -36,6 +36,7 @@ dependencies:
   - zstd=1.5
   - xxhash=0.8
   - inja=3.5
+  - cairo=1.18
   # Command line
   - cli11=2
   - fmt=12
