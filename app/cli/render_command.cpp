@@ -103,6 +103,7 @@ int render(const Options& options, const Registry& registry) {
   const bool traces = show == Show::error || chosen.size() > of_techniques.techniques.size();
   const auto traced = [&](int tick) { return traces ? reference.frame(flight.view(tick)).picture : Image8(); };
   std::vector<Pane> panes;
+  panes.reserve(chosen.size());
   for (size_t next = 0; const TechniqueInfo* technique : chosen) {
     panes.push_back(technique->make == nullptr ? Pane()
                                                : Pane(experiment.series[next++], registry, gpu, scene, flight, cache));

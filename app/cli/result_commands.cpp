@@ -36,6 +36,7 @@ void keep_named(std::vector<Comparison>& comparisons, std::string Comparison::* 
 std::vector<const Run*> runs_named(const Comparison& comparison, const std::vector<std::string>& names) {
   if (names.empty()) return comparison.default_runs();
   std::vector<std::string> known;
+  known.reserve(comparison.runs.size());
   for (const Run& run : comparison.runs) known.push_back(run.name());
   std::vector<const Run*> runs;
   for (const std::string& name : names) {
@@ -118,6 +119,7 @@ int figure(const Options& options, const Registry& /*registry*/) {
   if (runs.empty()) throw InputError(fmt::format("{}: no run of {} has pictures", options.input, comparison.name()));
 
   std::vector<Rect> insets;
+  insets.reserve(options.insets.size());
   for (const std::string& text : options.insets) insets.push_back(inset_from(text, comparison.size_px));
   const Rect area = area_of(shot, comparison.size_px, insets);
   const std::vector<Panel> panels = panels_of(results, comparison, shot, runs);

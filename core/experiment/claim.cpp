@@ -38,6 +38,8 @@ Quantity read_quantity(const JsonNode& node, Quantity quantity, const ClaimNames
   const std::vector<std::string> measures = measure_names();
   const bool is_statistic = measure && measure->string().starts_with(statistic_prefix);
   read_name(node, "measure", is_statistic ? nullptr : &measures, quantity.measure);
+  if (known != nullptr && std::ranges::count(known->not_taken, at_equal_error ? "flip" : quantity.measure) > 0)
+    node.fail(R"(needs a measure that this experiment turns off with "errors" or "flicker")");
   if (const auto of = node.find("of"))
     quantity.reduction = static_cast<OverFrames>(of->choice("statistic", reduction_names));
   if (at_equal_error && (quantity.measure != "trees_ms" || quantity.reduction != OverFrames::mean))

@@ -7,7 +7,7 @@
 
 #include "core/base/json.hpp"
 
-// A published claim, and how an experiment's results test it. docs/files.md describes the keys.
+// A published claim, and how an experiment's results test it. docs/experiments.md describes the keys.
 
 namespace forestlod {
 
@@ -57,6 +57,8 @@ struct ClaimNames {
   std::vector<std::string> paths;
   std::vector<std::string> series;
   std::vector<std::string> runs;
+  /// The measures that the experiment turns off.
+  std::vector<std::string_view> not_taken;
 };
 
 /// With `known`, names are checked, and one that is left out is the only one that there is.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/error.hpp"
 #include "core/experiment/ranking.hpp"
 
 namespace forestlod {
@@ -13,8 +14,6 @@ namespace {
 struct Found {
   std::optional<Estimate> value;
   std::string missing;
-  /// It is missing because the series never gets that faithful.
-  bool not_reached = false;
   /// A coarser setting than was run might cost less.
   bool upper_bound = false;
 };
@@ -29,7 +28,11 @@ Found find_in_run(const Comparison& comparison, const Quantity& quantity) {
   if (!run->ok()) return {.missing = fmt::format("{} is {}", quantity.run, name_of(run->result.status, status_names))};
   if (quantity.measure == "trees_ms" && quantity.reduction == OverFrames::mean) return {run->trees_ms()};
   if (const Reading value = value_in(*run, quantity)) return {Estimate{*value}};
-  return {.missing = fmt::format("{} has no {}", quantity.run, quantity.measure)};
+  if (!quantity.measure.starts_with(statistic_prefix))
+    return {.missing = fmt::format("{} has no {}", quantity.run, quantity.measure)};
+  std::vector<std::string_view> known;
+  for (const NamedSummary& statistic : run->statistics) known.emplace_back(statistic.name);
+  return {.missing = unknown_name("statistic", quantity.measure.substr(statistic_prefix.size()), known)};
 }
 
 Found find_at_error(const Comparison& comparison, const std::string& series, const std::string& rival) {
@@ -37,9 +40,11 @@ Found find_at_error(const Comparison& comparison, const std::string& series, con
   for (const std::string& name : {rival, series}) {
     if (std::ranges::count(fronts, name, &Front::series) == 0) return {.missing = "no run of " + name + " is ranked"};
   }
-  const double flip = std::ranges::find(fronts, rival, &Front::series)->default_flip;
+  const Front& rivals = *std::ranges::find(fronts, rival, &Front::series);
+  if (!rivals.has_default) return {.missing = "the default run of " + rival + " is not ranked"};
+  const double flip = rivals.default_flip;
   const auto cost = cost_at(*std::ranges::find(fronts, series, &Front::series), flip);
-  if (!cost) return {.missing = fmt::format("{} does not reach a flip of {:.3f}", series, flip), .not_reached = true};
+  if (!cost) return {.missing = fmt::format("no run of {} reaches a flip of {:.3f}; sweep finer", series, flip)};
   return {.value = cost->trees_ms, .upper_bound = cost->upper_bound};
 }
 
@@ -63,8 +68,7 @@ bool holds(const Claim& claim, double value) {
 
 ClaimCheck judge(const Claim& claim, const Found& ours, const Found& over) {
   for (const Found* found : {&ours, &over}) {
-    if (!found->value)
-      return {found->not_reached ? ClaimOutcome::not_reproduced : ClaimOutcome::not_testable, {}, found->missing};
+    if (!found->value) return {.remark = found->missing};
   }
   const std::optional<Estimate> figure = claim.over ? ratio_of(*ours.value, *over.value) : ours.value;
   if (!figure) return {.remark = "one side of the ratio cannot be told from 0"};
@@ -76,7 +80,9 @@ ClaimCheck judge(const Claim& claim, const Found& ours, const Found& over) {
   const bool could_turn =
       (ours.upper_bound && holds(claim, 0) != held) || (over.upper_bound && holds(claim, 1e15) != held);
   if (could_turn) return {.ours = figure, .remark = "a sweep ends short of that error, so the figure is only a bound"};
-  return {held ? ClaimOutcome::reproduced : ClaimOutcome::not_reproduced, figure};
+  const bool unsure = claim.ours.measure.ends_with("_ms") && !figure->margin();
+  return {held ? ClaimOutcome::reproduced : ClaimOutcome::not_reproduced, figure,
+          unsure ? "this time has no interval" : ""};
 }
 
 }  // namespace

@@ -64,6 +64,11 @@ ClaimNames names_in(const JsonNode& root, const Experiment& experiment) {
   for (const Setup& setup : experiment.setups()) names.scenes.push_back(setup.name());
   for (const PathSpec& path : experiment.paths) names.paths.push_back(path.name);
   for (const Series& series : experiment.series) names.series.push_back(series.name);
+  if (!experiment.protocol.errors) {
+    names.not_taken = {"flip", "coverage",          "wood_coverage",  "leaves_kept",
+                       "pop",  "reference_leaf_px", "reference_noise"};
+  }
+  if (!experiment.protocol.errors || !experiment.protocol.flicker) names.not_taken.emplace_back("flicker");
   return names;
 }
 

@@ -28,7 +28,7 @@ struct Experiment {
   int repeats = 3;
   float time_limit_s = 3600;
   AntiAliasing aa;
-  Protocol protocol;
+  Protocol protocol{.flicker = true};
   /// An object of lists: see `sweep_setups`.
   std::optional<JsonNode> sweep;
   std::vector<Series> series;

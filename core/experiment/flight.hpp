@@ -14,7 +14,7 @@ struct Protocol {
   /// Without them there is no reference.
   bool errors = true;
   /// It needs a reference for the tick before each measured one too.
-  bool flicker = true;
+  bool flicker = false;
   int frames_in_flight = 1;
 };
 

@@ -120,12 +120,14 @@ double period_ms(Renderer& renderer, const View& view, int in_flight, double alo
 FrameTime time_tick(Renderer& renderer, const View& view, int in_flight) {
   const Stopwatch watch;
   renderer.update(view);
-  if (in_flight > 1) renderer.wait(0);
   const double update_ms = watch.seconds() * 1000;
+  // The frames that follow repeat the drawing alone, so what `update` gave the device is timed here.
+  if (in_flight > 1) renderer.wait(0);
+  const double waited_ms = in_flight > 1 ? watch.seconds() * 1000 - update_ms : 0;
   const Captured frame = renderer.draw(view, Capture::none);
   const double alone_ms = watch.ms_until(frame.completed);
-  return {.frame_ms = in_flight > 1 ? update_ms + period_ms(renderer, view, in_flight, alone_ms) : alone_ms,
-          .cpu_ms = watch.ms_until(frame.submitted),
+  return {.frame_ms = in_flight > 1 ? update_ms + waited_ms + period_ms(renderer, view, in_flight, alone_ms) : alone_ms,
+          .cpu_ms = watch.ms_until(frame.submitted) - waited_ms,
           .update_ms = update_ms};
 }
 

@@ -60,6 +60,7 @@ std::vector<Front> pareto_fronts(std::span<const Run> runs) {
     front.default_flip = flip_of(all.front());
     for (const Run* run : all) {
       if (run->variant.is_default) front.default_flip = flip_of(run);
+      front.has_default |= run->variant.is_default;
       if (front.runs.empty() || time_of(run) < time_of(front.runs.back())) front.runs.push_back(run);
     }
   }

@@ -17,6 +17,7 @@ struct Front {
   std::vector<const Run*> runs;
   /// The error of its default run or, where that is not ranked, its least.
   double default_flip = 0;
+  bool has_default = false;
 };
 
 std::vector<Front> pareto_fronts(std::span<const Run> runs);

@@ -142,6 +142,7 @@ Results results_of(const Json& summary, const std::filesystem::path& folder) {
   Results results{.name = experiment.at("name"),
                   .experiment = experiment.dump(),
                   .repeats = experiment.at("repeats"),
+                  .frames_in_flight = experiment.value("frames_in_flight", 1),
                   .version = summary.at("version"),
                   .commit = summary.at("commit"),
                   .design = summary.at("design"),

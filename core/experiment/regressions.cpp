@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/base/error.hpp"
 #include "core/experiment/verdict.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 /// Two sittings of one machine differ by more than the repeats within one.
 constexpr double least_time_change = 0.1;
+/// A change this large is judged as if its run were the only one, so that a large experiment cannot hide it.
+constexpr double large_time_change = 0.25;
 constexpr double least_count_change = 0.01;
 
 /// How far a measure's mean may move, and the value that is best.
@@ -42,28 +45,65 @@ bool same_view(const Comparison& a, const Comparison& b) {
          (a.trees == b.trees || a.trees == 0 || b.trees == 0);
 }
 
+/// Empty if the times of the two may be compared.
+std::string why_untimed(const Results& old, const Results& now) {
+  if (!old.machine.is_like(now.machine))
+    return fmt::format("the machines or drivers differ: {} and {}", old.machine.description(),
+                       now.machine.description());
+  if (old.frames_in_flight != now.frames_in_flight) return "frames_in_flight differs";
+  return old.repeats > 1 && now.repeats > 1 ? "" : "one repeat gives no interval";
+}
+
+ChangeKind kind_of(bool is_worse) { return is_worse ? ChangeKind::regression : ChangeKind::improvement; }
+
+/// A run and what holds it.
+struct Entry {
+  const Results* results;
+  const Comparison* comparison;
+  const Run* run;
+
+  std::string name() const { return fmt::format("{}: {}", comparison->name(), run->name()); }
+};
+
+/// By experiment, then name. With `one_experiment`, its name is left out.
+std::multimap<std::string, Entry> entries_of(std::span<const Results> all, bool one_experiment) {
+  std::multimap<std::string, Entry> entries;
+  for (const Results& results : all) {
+    for (const Comparison& comparison : results.comparisons) {
+      for (const Run& run : comparison.runs) {
+        const Entry entry{&results, &comparison, &run};
+        entries.emplace((one_experiment ? "" : results.name + ": ") + entry.name(), entry);
+      }
+    }
+  }
+  return entries;
+}
+
 class Comparer {
  public:
   explicit Comparer(size_t runs) : runs_(runs) {}
 
-  void compare(const Results& old, const Results& now) {
-    const bool timed = old.machine.is_like(now.machine) && old.repeats > 1 && now.repeats > 1;
-    if (!timed) {
-      note(old.machine.is_like(now.machine)
-               ? "Times are not compared, since one repeat gives no interval."
-               : fmt::format("Times are not compared, since the machines or drivers differ: {} and {}.",
-                             old.machine.description(), now.machine.description()));
+  void compare(const Entry& old, const Entry& now) {
+    const Run& before = *old.run;
+    const Run& after = *now.run;
+    if (!same_view(*old.comparison, *now.comparison) || (before.ok() && after.ok() && !same_ticks(before, after)))
+      return note(now.comparison->name() + " is not compared, since its size, aa, number of trees or frames differ.");
+    ++found.runs_compared;
+    now_ = &now;
+    if (const Status status = after.result.status; status != before.result.status) {
+      const bool is_worse = before.ok() || status == Status::failed;
+      add("status", {}, {}, is_worse || after.ok() ? kind_of(is_worse) : ChangeKind::unsettled,
+          fmt::format("{} became {}", name_of(before.result.status, status_names), name_of(status, status_names)));
     }
-    for (const Comparison& before : old.comparisons) {
-      const auto after = std::ranges::find(now.comparisons, before.name(), &Comparison::name);
-      if (after == now.comparisons.end()) {
-        note(before.name() + " is only in the baseline.");
-      } else if (!same_view(before, *after)) {
-        note(before.name() + " is not compared, since its size, aa or number of trees differs.");
-      } else {
-        for (const Run& run : before.runs) compare(*after, run, timed);
-      }
+    if (!before.ok() || !after.ok()) return;
+    for (const Tolerance& tolerance : tolerances) {
+      const Measure measure = std::ranges::find(all_measures, tolerance.key, &NamedMeasure::key)->member;
+      check(tolerance, before.mean(measure), after.mean(measure));
     }
+    check({"gpu_bytes", 0, least_count_change}, before.result.gpu_bytes.total(), after.result.gpu_bytes.total());
+    if (const std::string why = why_untimed(*old.results, *now.results); !why.empty())
+      return note(fmt::format("Times are not compared, since {}.", why));
+    check_time(before.trees_ms().value(), after.trees_ms().value());
   }
 
   void note(const std::string& line) {
@@ -73,66 +113,56 @@ class Comparer {
   Changes found;
 
  private:
-  void compare(const Comparison& comparison, const Run& old, bool timed) {
-    const auto now = std::ranges::find(comparison.runs, old.name(), &Run::name);
-    if (now == comparison.runs.end())
-      return note(fmt::format("{}: {} is only in the baseline.", comparison.name(), old.name()));
-    if (old.ok() && now->ok() && !same_ticks(old, *now))
-      return note(comparison.name() + " is not compared, since other frames were measured.");
-    ++found.runs_compared;
-    const auto add = [&](std::string_view measure, Reading before, Reading after, bool is_worse,
-                         std::string remark = "") {
-      found.changes.push_back(
-          {comparison.name(), old.name(), std::string(measure), before, after, std::move(remark), is_worse});
-    };
-    if (old.result.status != now->result.status) {
-      add("status", {}, {}, old.ok(),
-          fmt::format("{} became {}", name_of(old.result.status, status_names),
-                      name_of(now->result.status, status_names)));
-    }
-    if (!old.ok() || !now->ok()) return;
-    const auto check = [&](const Tolerance& tolerance, Reading before, Reading after) {
-      if (!before || !after || std::abs(*after - *before) <= tolerance.absolute + tolerance.share * *before) return;
-      add(tolerance.key, before, after, std::abs(*after - tolerance.best) > std::abs(*before - tolerance.best));
-    };
-    for (const Tolerance& tolerance : tolerances) {
-      const Measure measure = std::ranges::find(all_measures, tolerance.key, &NamedMeasure::key)->member;
-      check(tolerance, old.mean(measure), now->mean(measure));
-    }
-    check({"gpu_bytes", 0, least_count_change}, old.result.gpu_bytes.total(), now->result.gpu_bytes.total());
-    const Estimate before = old.trees_ms().value();
-    const Estimate after = now->trees_ms().value();
-    if (timed && differ(before, after, runs_, least_time_change))
-      add("trees_ms", before.value, after.value, after.value > before.value);
+  void add(std::string_view measure, Reading before, Reading after, ChangeKind kind, std::string remark = "") {
+    found.changes.push_back(
+        {now_->comparison->name(), now_->run->name(), std::string(measure), before, after, std::move(remark), kind});
+  }
+
+  void check(const Tolerance& tolerance, Reading before, Reading after) {
+    if (before && !after) note(fmt::format("{} is not compared where only the baseline has it.", tolerance.key));
+    if (!before || !after || std::abs(*after - *before) <= tolerance.absolute + tolerance.share * *before) return;
+    add(tolerance.key, before, after, kind_of(std::abs(*after - tolerance.best) > std::abs(*before - tolerance.best)));
+  }
+
+  void check_time(const Estimate& before, const Estimate& after) {
+    if (!differ({before.value}, {after.value}, 1, least_time_change)) return;
+    const bool settled = differ(before, after, runs_, least_time_change) || differ(before, after, 1, large_time_change);
+    add("trees_ms", before.value, after.value, settled ? kind_of(after.value > before.value) : ChangeKind::unsettled);
   }
 
   size_t runs_;
+  const Entry* now_ = nullptr;
 };
 
 }  // namespace
 
-bool Changes::has_regression() const { return std::ranges::any_of(changes, &Change::is_worse); }
+bool Changes::has_regression() const { return std::ranges::count(changes, ChangeKind::regression, &Change::kind) > 0; }
 
 Changes changes_since(std::span<const Results> baseline, std::span<const Results> now) {
-  size_t runs = 0;
-  for (const Results& results : now) runs += results.run_count();
-  Comparer comparer(runs);
-  for (const Results& results : now) {
-    const Results* old = baseline.size() == 1 && now.size() == 1 ? baseline.data() : nullptr;
-    for (const Results& candidate : baseline) {
-      if (candidate.name == results.name && (old == nullptr || candidate.machine == results.machine)) old = &candidate;
-    }
-    if (old == nullptr) {
-      comparer.note(fmt::format("The baseline has no experiment named {}.", results.name));
+  const auto one_name = [](std::span<const Results> all) {
+    return std::ranges::count(all, all.front().name, &Results::name) == std::ssize(all);
+  };
+  const auto olds = entries_of(baseline, one_name(baseline) && one_name(now));
+  const auto news = entries_of(now, one_name(baseline) && one_name(now));
+  Comparer comparer(news.size());
+  for (const auto& [key, entry] : news) {
+    const auto [first, end] = olds.equal_range(key);
+    const auto alike = std::find_if(
+        first, end, [&](const auto& old) { return old.second.results->machine == entry.results->machine; });
+    if (first == end) {
+      comparer.note(key + " is not in the baseline.");
     } else {
-      comparer.compare(*old, results);
+      comparer.compare((alike != end ? alike : first)->second, entry);
     }
+  }
+  for (const auto& [key, entry] : olds) {
+    if (!news.contains(key)) comparer.note(key + " is only in the baseline.");
   }
   if (comparer.found.runs_compared == 0) {
     throw InputError(fmt::format("--baseline: no run is in both results. {}",
                                  comparer.found.notes.empty() ? "" : comparer.found.notes.back()));
   }
-  std::ranges::stable_partition(comparer.found.changes, &Change::is_worse);
+  std::ranges::stable_sort(comparer.found.changes, {}, &Change::kind);
   return std::move(comparer.found);
 }
 

@@ -6,7 +6,11 @@
 
 namespace forestlod {
 
-/// One measure of one run that moved by more than its noise.
+/// A time is unsettled if it moved far, but its repeats are too few or too noisy to rule out chance.
+enum class ChangeKind { regression, unsettled, improvement };
+inline constexpr std::array<std::string_view, 3> change_kind_names{"regression", "unsettled", "improvement"};
+
+/// One measure of one run that moved.
 struct Change {
   std::string comparison;
   std::string run;
@@ -15,7 +19,7 @@ struct Change {
   Reading after;
   /// For a change that is not of a number.
   std::string remark;
-  bool is_worse = false;
+  ChangeKind kind = ChangeKind::regression;
 };
 
 struct Changes {

@@ -78,6 +78,11 @@ std::vector<std::string> Results::caveats() const {
         "Its times overstate the cost of fragments, and settle nothing between compute and raster paths.");
   }
   if (machine.validated) lines.emplace_back("Validation was on, which slows every frame. Do not publish these times.");
+  size_t lost = 0;
+  for (const Comparison& comparison : comparisons) {
+    for (const Run& run : comparison.runs) lost += run.ok() || run.result.status == Status::unsupported ? 0U : 1U;
+  }
+  if (lost > 0) lines.push_back(fmt::format("Runs that failed or timed out, and so are in no verdict: {}.", lost));
   if (run_count() < planned_runs) {
     lines.push_back(fmt::format(
         "These are {} of the experiment's {} runs, so a verdict may lack a technique. `report` merges shards.",

@@ -117,6 +117,7 @@ struct Results {
   std::string experiment;
   std::vector<Claim> claims;
   int repeats = 1;
+  int frames_in_flight = 1;
   std::string version;
   std::string commit;
   /// A digest of the experiment, its scenes' contents and the sources. Its shards share it, on any machine.

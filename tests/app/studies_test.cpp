@@ -56,6 +56,7 @@ TEST_F(Studies, ThreeShardsThroughGnuParallelMergeIntoTheWhole) {
   const Outcome shards = shell(R"(PARALLEL_HOME=. parallel -j3 '"$FORESTLOD" run study.json --shard {}/3' ::: 1 2 3)");
   ASSERT_EQ(shards.status, 0) << shards.err;
   EXPECT_THAT(shards.out, HasSubstr("1 of the experiment's 4 runs"));
+  ASSERT_EQ(shell(R"("$FORESTLOD" report out/*/shard-2-of-3 --out merged)").status, 0);
   const Outcome merged = forestlod({"report", "out", "--out", "merged"});
   ASSERT_EQ(merged.status, 0) << merged.err;
   EXPECT_EQ(counts_and_errors("merged"), counts_and_errors("whole"));
@@ -139,10 +140,8 @@ TEST_F(SlowStudies, KilledAgainAndAgainAnExperimentEndsAsAnUnbrokenOne) {
   write_study(R"("full", "cells_impostors", {"name": "broadleaf", "set": {"raster": "vertex"}})", 2);
   ASSERT_EQ(forestlod({"run", "study.json", "--out", "whole"}, "its own cache").status, 0);
   int kills = 0;
-  for (double wait_s = 0.02;
-       shell(R"(timeout -s KILL "$1" "$FORESTLOD" run study.json --out broken)", {fmt::format("{}", wait_s)}).status !=
-       0;
-       wait_s *= 1.2)
+  const auto wait_s = [&] { return fmt::format("{}", 0.02 * std::pow(1.2, kills)); };
+  while (shell(R"(timeout -s KILL "$1" "$FORESTLOD" run study.json --out broken)", {wait_s()}).status != 0)
     ASSERT_LT(++kills, 50) << text("stderr");
   EXPECT_GT(kills, 5);
   EXPECT_EQ(counts_and_errors("broken"), counts_and_errors("whole"));

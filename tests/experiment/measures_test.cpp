@@ -144,7 +144,8 @@ TEST(Measures, AnErrorThatStaysStillIsNoFlickerAndOneThatComesAndGoesIs) {
   const Prototype slab = square_leaves({{0, 5, 0}}, 2);
   const Scene scene = scene_of_one(crown);
   const Camera camera{{0, 5, 10}, {0, 5, 0}};
-  const Flight still = Flight::along(std::vector<Moment>(5, {camera}), size, {});
+  Flight still = Flight::along(std::vector<Moment>(5, {camera}), size, {});
+  still.protocol.flicker = true;
   const auto wrong = Rig(scene, std::make_unique<Substitute>(slab, slab, 0.0F)).measure(still);
   EXPECT_FALSE(wrong[0].flicker);
   EXPECT_GT(*wrong[4].flip, 0.1);

@@ -10,6 +10,7 @@
 #include "core/experiment/merge.hpp"
 #include "core/experiment/ranking.hpp"
 #include "core/experiment/regressions.hpp"
+#include "core/experiment/report/charts.hpp"
 #include "core/experiment/report/gallery.hpp"
 #include "core/experiment/report/report.hpp"
 #include "core/experiment/report/tables.hpp"
@@ -138,8 +139,9 @@ TEST(Claims, AreJudgedOnlyWhereTheResultsCanTell) {
   const Results short_sweep = results_of({run_at("ours", 0.1, 40), run_at("rival", 0.2, 60, true)});
   EXPECT_EQ(check(short_sweep, speed + R"("at_least": 2)").outcome, not_testable);
   EXPECT_EQ(check(short_sweep, speed + R"("at_least": 1.2)").outcome, reproduced);
-  EXPECT_EQ(check(results_of({run_at("ours", 0.3, 1), run_at("rival", 0.2, 60)}), speed + R"("at_least": 2)").outcome,
-            not_reproduced);
+  for (const Runs& runs : {Runs{run_at("ours", 0.3, 1), run_at("rival", 0.2, 60, true)},
+                           Runs{run_at("ours", 0.2, 1), run_at("rival", 0.2, 60)}})
+    EXPECT_EQ(check(results_of(runs), speed + R"("at_least": 2)").outcome, not_testable);
   EXPECT_THAT(input_error_of([&] { check(results, R"("ours": {"run": "rivl", "measure": "flip"}, "at_most": 1)"); }),
               HasSubstr(R"(did you mean "rival")"));
 }
@@ -151,19 +153,51 @@ TEST(Regressions, AreChangesForTheWorseBeyondNoise) {
     now[0].machine.name = card;
     std::vector<std::string> found;
     for (const Change& change : changes_since(old, now).changes)
-      found.push_back((change.is_worse ? "worse " : "better ") + change.measure);
+      found.push_back(std::string(name_of(change.kind, change_kind_names)) + " " + change.measure);
     return found;
   };
   EXPECT_THAT(changes_to(run_at("a", 0.1005, 10.5)), IsEmpty());
-  EXPECT_THAT(changes_to(run_at("a", 0.09, 12)), ElementsAre("worse trees_ms", "better flip"));
-  EXPECT_THAT(changes_to(run_at("a", 0.1, 10, false, 1.05)), ElementsAre("worse coverage"));
+  EXPECT_THAT(changes_to(run_at("a", 0.09, 12)), ElementsAre("regression trees_ms", "improvement flip"));
+  EXPECT_THAT(changes_to(run_at("a", 0.1, 10, false, 1.05)), ElementsAre("regression coverage"));
   EXPECT_THAT(changes_to(run_at("a", 0.1, 99), "Other card"), IsEmpty());
   forestlod::Run run = run_at("a", 0.1, 12);
   run.repeat_trees_ms = {8, 12, 16};
-  EXPECT_THAT(changes_to(run), IsEmpty());
+  EXPECT_THAT(changes_to(run), ElementsAre("unsettled trees_ms"));
   run.result.status = Status::timed_out;
-  EXPECT_THAT(changes_to(run), ElementsAre("worse status"));
+  EXPECT_THAT(changes_to(run), ElementsAre("regression status"));
   EXPECT_THAT(input_error_of([&] { changes_to(run_at("b", 0.1, 10)); }), HasSubstr("no run is in both"));
+}
+
+TEST(Regressions, ReachEveryPartOfABaselineAndNameWhatTheyPassOver) {
+  std::vector<Results> old{results_of({run_at("a", 0.1, 10)}),
+                           results_of({run_at("b", 0.1, 10), run_at("c", 0.1, 10)}, 2)};
+  old[1].comparisons[0].runs[1].result.status = Status::timed_out;
+  old[0].frames_in_flight = 3;
+  std::vector<Results> now{
+      results_of({run_at("a", 0.1, 99), run_at("b", 0.2, 10), run_at("c", 0.1, 10), run_at("d", 0.1, 10)})};
+  now[0].comparisons[0].runs[0].result.measured.frames[0].flip.reset();
+  now[0].comparisons[0].runs[2].result.status = Status::failed;
+  const Changes found = changes_since(old, now);
+  EXPECT_THAT(found.changes,
+              AllOf(ElementsAre(testing::Field(&Change::measure, "flip"), testing::Field(&Change::measure, "status")),
+                    testing::Each(testing::Field(&Change::kind, ChangeKind::regression))));
+  EXPECT_THAT(found.notes, ElementsAre(HasSubstr("flip is not compared"), HasSubstr("frames_in_flight"),
+                                       HasSubstr("d is not in the baseline")));
+}
+
+TEST(Report, NamesEveryRivalThatAVerdictOrATrendLacks) {
+  Results results = results_of({run_at("a", 0.1, 10, true), run_at("b", 0.2, 30, true),
+                                run_at("bare", 0.1, 1, true, 0.2), run_at("late", 0, 0, true)});
+  results.comparisons[0].runs[3].result = {Status::timed_out, "slow"};
+  EXPECT_THAT(report_text(results), AllOf(HasSubstr("at least 3 +-"), HasSubstr("Left out: bare (its coverage"),
+                                          HasSubstr("; late (timed_out: slow)")));
+  results.comparisons.push_back(results.comparisons[0]);
+  for (int seed = 1; Comparison& comparison : results.comparisons)
+    comparison.swept = {{"seed", std::to_string(seed++)}};
+  const Trend trend = trends_in(results).at(0);
+  EXPECT_THAT(table_text(trend.table),
+              AllOf(testing::ContainsRegex("bare +no"), testing::ContainsRegex("late +no +timed_out")));
+  EXPECT_THAT(trend.charts.at(0).svg, testing::ContainsRegex("circle[^>]*fill=.white"));
 }
 
 TEST(Tables, KeepWordsAsTextAndNumbersUnrounded) {

@@ -264,12 +264,14 @@ TEST(SlowBroadleaf, DrawsTheTalksLargestSceneWithEveryMeasure) {
   for (const int tick : flight.measured)
     EXPECT_LT(rig.show(flight.view(tick), Capture::counts).triangles, 50 * 120'000) << tick;
   flight.measured = {flight.measured[1]};
+  flight.protocol.flicker = true;
   const FrameResult frame = rig.measure(flight).front();
   EXPECT_NEAR(frame.coverage.value(), 1, 0.1);
   EXPECT_GT(frame.leaves_kept.value(), 0.9);
   EXPECT_LT(frame.flip.value(), 0.25);
   EXPECT_LT(frame.pop.value(), frame.flip.value());
   EXPECT_GT(frame.wood_coverage.value(), 0);
+  EXPECT_GT(frame.flicker.value(), 0);
 }
 
 TEST(BroadleafBake, WritesValidLevelsWhoseChildrenAddUp) {

@@ -35,6 +35,7 @@ void add_mark(Curve& curve, const Run& run, const std::string& measure, double x
   if (!y) return;
   const double margin = measure == "trees_ms" ? run.trees_ms()->margin().value_or(0) : 0;
   curve.marks.push_back({{x, *y}, margin, fmt::format("{}: {} at {}", run.name(), short_number(*y), short_number(x))});
+  curve.marks.back().hollow = run.mean(&FrameResult::flip) && !exclusion(run).empty();
 }
 
 std::string joined_svg(Plot plot) {
@@ -74,35 +75,51 @@ std::string name_without(const Comparison& comparison, size_t key) {
   return name + ", " + comparison.path;
 }
 
+/// Of each series, its default run or else its first, whether or not it finished: the same ones at every step.
+std::vector<const Run*> followed_runs(const Comparison& comparison) {
+  std::vector<const Run*> runs;
+  for (const Run& run : comparison.runs) {
+    if (runs.empty() || runs.back()->series != run.series) runs.push_back(&run);
+    if (run.variant.is_default) runs.back() = &run;
+  }
+  return runs;
+}
+
 Trend trend_of(const std::vector<const Comparison*>& steps, size_t key, size_t number, bool software) {
   const std::string& key_name = steps.front()->swept[key].key;
   const std::string name = fmt::format("sweep{}-{}", number, slug(key_name));
-  Trend trend{
-      .table = {name,
-                time_label(fmt::format("{}: default settings against {}", name_without(*steps.front(), key), key_name),
-                           software),
-                {key_name, "run", "trees_ms"}}};
-  const std::vector<std::string> measures{"trees_ms",  "flip",      "flicker",  "triangles",
-                                          "fragments", "gpu_bytes", "update_ms"};
+  Trend trend{.table = {name,
+                        time_label(fmt::format("{}: against {}, each run at its own error",
+                                               name_without(*steps.front(), key), key_name),
+                                   software),
+                        {key_name, "run", "ranked", "trees_ms"}}};
+  const std::vector<std::string> measures{"trees_ms",  "flip",      "coverage",  "flicker",
+                                          "triangles", "fragments", "gpu_bytes", "update_ms"};
   trend.table.header.insert(trend.table.header.end(), measures.begin() + 1, measures.end());
   std::vector<double> values;
+  std::vector<std::string> names;
   for (const Comparison* step : steps) {
     if (const Reading value = number_of(step->swept[key])) values.push_back(*value);
-    for (const Run* run : step->default_runs()) {
+    for (const Run* run : followed_runs(*step)) {
+      if (std::ranges::count(names, run->name()) == 0) names.push_back(run->name());
       std::vector<Cell> row{step->swept[key].label().substr(key_name.size() + 1), run->name(),
-                            Cell::estimate(run->trees_ms())};
+                            exclusion(*run).empty() ? "yes" : "no",
+                            run->ok() ? Cell::estimate(run->trees_ms())
+                                      : Cell::missing(std::string(name_of(run->result.status, status_names)))};
       for (const std::string& measure : std::span(measures).subspan(1))
-        row.push_back(Cell::number(value_in(*run, {.measure = measure})));
+        row.push_back(Cell::number(run->ok() ? value_in(*run, {.measure = measure}) : std::nullopt));
       trend.table.rows.push_back(std::move(row));
     }
   }
   if (software) trend.table.footnotes.emplace_back("Times are from a software driver.");
   if (values.size() < steps.size()) return trend;
+  trend.table.footnotes.emplace_back(
+      "In the charts, a hollow point is a run whose coverage or missing errors keep it out of the ranking.");
   for (const std::string& measure : measures) {
     Plot plot{{key_name == "size" ? "pixels" : key_name, suits_logarithm(values)}, axis_of(measure, software)};
     for (size_t index = 0; index < steps.size(); ++index) {
-      for (const Run* run : steps[index]->default_runs())
-        add_mark(curve_of(plot, run->series, steps[index]->series_names()), *run, measure, values[index]);
+      for (const Run* run : followed_runs(*steps[index]))
+        add_mark(curve_of(plot, run->name(), names), *run, measure, values[index]);
     }
     trend.charts.push_back({fmt::format("{}-{}", name, measure), joined_svg(std::move(plot))});
   }
@@ -121,7 +138,6 @@ std::vector<Chart> cost_charts(const Comparison& comparison, bool software) {
       Curve& curve = curve_of(plot, run.series, comparison.series_names());
       add_mark(curve, run, measure, *flip);
       curve.marks.back().large = run.variant.is_default;
-      curve.marks.back().hollow = !exclusion(run).empty();
     }
     std::vector<Mark> all;
     for (Curve& curve : plot.curves) {

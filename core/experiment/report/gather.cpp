@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/experiment/merge.hpp"
 #include "core/experiment/report/report.hpp"
 #include "core/experiment/result_files.hpp"
 #include "core/experiment/result_folder.hpp"
@@ -50,22 +51,30 @@ fs::path gather_report(std::vector<Results> parts, fs::path out, const Changes* 
       return own;
     }
   }
-  // Like an experiment's folder, this one belongs to what was first written into it.
-  Digest identity;
+  Digest contents;
   for (const Results& part : parts) {
-    identity = digest_of(identity, part.identity);
     for (const Comparison& comparison : part.comparisons) {
-      for (const Run& run : comparison.runs) identity = digest_of(identity, run.number, run.repeat_trees_ms);
+      for (const Run& run : comparison.runs)
+        contents = digest_of(contents, part.identity, run.number, run.repeat_trees_ms);
     }
   }
-  if (out.empty()) out = fmt::format("out/report-{:.8}", identity.hex());
+  if (out.empty()) out = fmt::format("out/report-{:.8}", contents.hex());
   for (const Results& part : parts) {
     for (const fs::path& source : part.folders) {
       if (*relative(source, absolute(out)).begin() != "..")
         throw InputError(fmt::format("--out: {} holds results that are being read; name a new folder", out.string()));
     }
   }
-  const ResultFolder folder(out, identity);
+  const bool can_grow = parts.size() == 1;
+  const ResultFolder folder(out, can_grow ? digest_of(parts.front().design) : contents);
+  if (can_grow && exists(out / "summary.json")) {
+    // Shards that arrive late join those that were merged before, so nothing is lost.
+    parts.push_back(read_results(out));
+    parts = merge(std::move(parts));
+    if (parts.size() > 1)
+      throw InputError(
+          fmt::format("--out: {} holds other measurements of this experiment; name a new folder", out.string()));
+  }
   if (parts.size() == 1) {
     write_copy(parts.front(), out, changes);
     return out;

@@ -21,6 +21,8 @@ class Page {
  public:
   Page(std::filesystem::path folder, const std::string& name, const Changes* changes) : folder_(std::move(folder)) {
     data = {{"name", name}, {"overview", Json::array()}};
+    // They would be taken for this page's.
+    for (const char* stale : {"tables/changes.csv", "tables/changes.tex"}) remove(folder_ / stale);
     if (changes != nullptr) data["overview"].push_back(add(changes_table(*changes)));
   }
 

@@ -25,6 +25,30 @@ std::string counts_of(const Place& place) {
                      Cell::number(place.run->mean(&FrameResult::fragments)).text);
 }
 
+/// Empty where both times are only bounds.
+std::string lead_text(const Cost& first, const Cost& next) {
+  const std::optional<Estimate> lead = ratio_of(next.trees_ms, first.trees_ms);
+  if (!lead || (first.upper_bound && next.upper_bound)) return "";
+  return fmt::format(", which takes {}{} times as long",
+                     first.upper_bound  ? "at least "
+                     : next.upper_bound ? "at most "
+                                        : "",
+                     Cell::estimate(lead).text);
+}
+
+/// The series that have no place in the ranking, each with its cause.
+std::string left_out_text(const Comparison& comparison, const Ranking& ranking) {
+  std::string text;
+  for (const std::string& series : comparison.series_names()) {
+    if (std::ranges::count(ranking.places, series, &Place::series) > 0) continue;
+    const std::string cause = std::ranges::count(ranking.not_reached, series) > 0
+                                  ? "no run reaches that flip"
+                                  : exclusion(*std::ranges::find(comparison.runs, series, &Run::series));
+    text += fmt::format("{}{} ({})", text.empty() ? "" : "; ", series, cause);
+  }
+  return text;
+}
+
 std::string fastest_text(const Ranking& ranking, bool software) {
   const Place& first = ranking.places.front();
   const auto next = std::ranges::find_if(ranking.places, [](const Place& place) { return place.rank > 1; });
@@ -34,8 +58,7 @@ std::string fastest_text(const Ranking& ranking, bool software) {
   });
   text += fmt::format(", at a flip of {:.3f}{}.", *ranking.flip, software ? " on a software driver" : "");
   if (next != ranking.places.end()) {
-    if (const auto lead = ratio_of(next->cost.trees_ms, first.cost.trees_ms))
-      text += fmt::format(" Next is {}, which takes {} times as long.", next->series, Cell::estimate(lead).text);
+    text += " Next is " + next->series + lead_text(first.cost, next->cost) + ".";
     if (std::any_of(next, ranking.places.end(), [](const Place& place) { return place.cost.upper_bound; }))
       text += " Some rivals were not run at that much error, and may be cheaper there.";
   }
@@ -62,15 +85,19 @@ std::vector<Finding> findings_on(const Comparison& comparison, bool software) {
   if (comparison.runs.empty()) return {};
   if (verdict.fastest.empty())
     return {{"No verdict", fmt::format("no run is ranked ({}).", exclusion(comparison.runs.front()))}};
-  if (pareto_fronts(comparison.runs).size() == 1)
-    return {{"No verdict", fmt::format("only {} is ranked.", verdict.fastest.front()->series)}};
   const auto size_text = [](const Run* run) {
     return fmt::format("{} ({} MB)", run->name(),
                        short_number(static_cast<double>(run->result.gpu_bytes.total()) / 1e6));
   };
-  return {{"Fastest", fastest_text(verdict.ranking, software)},
-          {"Smallest", one_or_tie(verdict.smallest, size_text) + ", of the runs that reach that flip."},
-          {"Most faithful", one_or_tie(verdict.most_faithful, faithful_text) + "."}};
+  std::vector<Finding> findings{
+      {"Fastest", fastest_text(verdict.ranking, software)},
+      {"Smallest", one_or_tie(verdict.smallest, size_text) + ", of the runs that reach that flip."},
+      {"Most faithful", one_or_tie(verdict.most_faithful, faithful_text) + "."}};
+  if (pareto_fronts(comparison.runs).size() == 1)
+    findings = {{"No verdict", fmt::format("only {} is ranked.", verdict.fastest.front()->series)}};
+  if (const std::string left_out = left_out_text(comparison, verdict.ranking); !left_out.empty())
+    findings.push_back({"Left out", left_out + "."});
+  return findings;
 }
 
 std::string heading_of(const Comparison& comparison) {

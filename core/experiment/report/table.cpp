@@ -100,7 +100,9 @@ std::string short_number(double value) {
       unit = next;
     }
   }
-  const int decimals = value == 0 ? 0 : std::clamp(2 - static_cast<int>(std::floor(std::log10(std::abs(value)))), 0, 4);
+  const int decimals = unit.empty() && value == std::round(value)
+                           ? 0
+                           : std::clamp(2 - static_cast<int>(std::floor(std::log10(std::abs(value)))), 0, 4);
   return fmt::format("{:.{}f}{}", value, decimals, unit);
 }
 

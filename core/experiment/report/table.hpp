@@ -46,7 +46,7 @@ struct Table {
   bool holds_prose(size_t column) const;
 };
 
-/// Three significant digits, with k, M or G from 10,000.
+/// Three significant digits, with k, M or G from 10,000. A whole number gets no decimals.
 std::string short_number(double value);
 
 /// In aligned columns.

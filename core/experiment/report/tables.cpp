@@ -42,7 +42,7 @@ Table ranking_table(const Comparison& comparison, bool software) {
   Table table{"ranking",
               time_label(fmt::format("Ranking at equal error: flip {:.3f}", *ranking.flip), software),
               {"rank", "technique", "raster", "at flip", "trees_ms"}};
-  const auto add_row = [&](std::string rank, const std::string& series, Cell time) {
+  const auto add_row = [&](Cell rank, const std::string& series, Cell time) {
     const Run& run = *std::ranges::find(comparison.runs, series, &Run::series);
     table.rows.push_back(
         {std::move(rank), series, name_of(run.raster, raster_names), Cell::number(ranking.flip, 3), std::move(time)});
@@ -51,12 +51,14 @@ Table ranking_table(const Comparison& comparison, bool software) {
   for (const Place& place : ranking.places) {
     const Cost& cost = place.cost;
     const bool tied = std::ranges::count(ranking.places, place.rank, &Place::rank) > 1;
-    add_row(
-        fmt::format("{}{}{}", place.rank, tied ? " (tie)" : "", cost.upper_bound && place.rank > 1 ? " or better" : ""),
-        place.series, Cell::estimate(cost.trees_ms, cost.upper_bound ? Bound::at_most : Bound::exact));
+    Cell rank = Cell::number(place.rank, 0);
+    rank.note = tied ? "tie" : "";
+    if (cost.upper_bound && place.rank > 1) rank.note += tied ? " or better" : "or better";
+    if (!rank.note.empty()) rank.text += " (" + rank.note + ")";
+    add_row(rank, place.series, Cell::estimate(cost.trees_ms, cost.upper_bound ? Bound::at_most : Bound::exact));
     bounded |= cost.upper_bound;
   }
-  for (const std::string& series : ranking.not_reached) add_row("none", series, Cell::missing("not reached"));
+  for (const std::string& series : ranking.not_reached) add_row(Cell::number({}), series, Cell::missing("not reached"));
   if (bounded) {
     table.footnotes.emplace_back(
         "<=: its cheapest run has less error than that. A sweep to coarser settings may find a lower cost.");
@@ -113,6 +115,10 @@ Table ratios_table(const Comparison& comparison, bool software) {
   if (fronts.size() < 2) return table;
   for (const Front& rival : fronts)
     table.header.push_back(fmt::format("{} at {:.3f}", rival.series, rival.default_flip));
+  for (const Front& rival : fronts) {
+    if (!rival.has_default)
+      table.footnotes.push_back(rival.series + " has no ranked default run, so its least error stands in.");
+  }
   for (const Front& own : fronts) {
     std::vector<Cell>& row = table.rows.emplace_back(1, own.series);
     for (const Front& rival : fronts) {
@@ -180,13 +186,15 @@ Table claims_table(std::span<const Results> all) {
 Table changes_table(const Changes& changes) {
   Table table{"changes",
               fmt::format("{} in the {} run{} compared with the baseline",
-                          changes.changes.empty() ? "No change beyond noise" : "Changes beyond noise",
-                          changes.runs_compared, changes.runs_compared == 1 ? "" : "s"),
+                          changes.changes.empty() ? "No change beyond noise" : "Changes", changes.runs_compared,
+                          changes.runs_compared == 1 ? "" : "s"),
               {"change", "comparison", "run", "measure", "before", "now"},
               {},
               changes.notes};
+  if (std::ranges::count(changes.changes, ChangeKind::unsettled, &Change::kind) > 0)
+    table.footnotes.emplace_back("An unsettled time moved by over 10%, but may be noise. More repeats would tell.");
   for (const Change& change : changes.changes) {
-    table.rows.push_back({change.is_worse ? "regression" : "improvement", change.comparison, change.run, change.measure,
+    table.rows.push_back({name_of(change.kind, change_kind_names), change.comparison, change.run, change.measure,
                           Cell::number(change.before),
                           change.after ? Cell::number(change.after) : Cell::missing(change.remark)});
   }
