@@ -10,6 +10,7 @@
 #include "core/experiment/false_colour.hpp"
 #include "core/experiment/image_measures.hpp"
 #include "core/image/image_files.hpp"
+#include "core/scene/ground_paint.hpp"
 
 namespace forestlod {
 namespace {
@@ -60,6 +61,7 @@ JobResult do_job_or_throw(const Job& job, const Registry& registry, const Progre
   constexpr double build_share = 0.3;
   const auto scene = from_bytes<Scene>(read_file(job.scene_file));
   const Cache cache(job.cache_folder);
+  ground_patterns(cache);
   Reference reference(scene, cache);
   // Such a forest would take over 8 GB.
   if (scene.tree_count() > 50'000) return_huge_blocks();

@@ -158,8 +158,9 @@ glm::vec4 pattern_at(const Texture& pattern, glm::vec3 tap) {
 
 }  // namespace
 
-const GroundPatterns& ground_patterns() {
-  static const GroundPatterns patterns{with_mips(paint_grain()), with_mips(paint_mottle())};
+const GroundPatterns& ground_patterns(const Cache& cache) {
+  static const GroundPatterns patterns = cache.get(
+      "ground_patterns", {}, [] { return GroundPatterns{with_mips(paint_grain()), with_mips(paint_mottle())}; });
   return patterns;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/cache.hpp"
 #include "core/scene/canopy.hpp"
 #include "core/tree/surface_point.hpp"
 
@@ -10,10 +11,12 @@ struct GroundPatterns {
   /// Blades of grass, fallen leaves and stones.
   Texture grain;
   Texture mottle;
+
+  static void fields(auto& self, auto& visit) { visit(self.grain, self.mottle); }
 };
 
-/// Painted when first asked for.
-const GroundPatterns& ground_patterns();
+/// They are painted once a process. A first call with a cache reads them from there.
+const GroundPatterns& ground_patterns(const Cache& cache = {});
 
 /// A point of the ground, with the red and green of its mesh's colours from 0 to 1.
 struct GroundSample {
