@@ -4,6 +4,7 @@
 
 #include "core/gl/capturing_frame.hpp"
 #include "core/gl/ground.hpp"
+#include "core/render/record_frame.hpp"
 
 namespace forestlod::gl {
 namespace {
@@ -57,17 +58,11 @@ class Harness final : public Renderer {
   void record(const View& view, const FramePlan& plan) {
     device_.make_current();
     technique_factory_.prepare(view);
-    frame_.start(plan);
-    for (const PlannedView& planned : plan.views) {
-      draw_backdrop(planned);
-      if (drawer_ && plan.has_trees()) drawer_->draw(frame_, planned.view);
-    }
-    if (plan.resolve) frame_.resolve(*plan.resolve, resolve_program_);
+    record_frame(
+        plan, frame_, [&](const PlannedView& planned) { draw_backdrop(planned); }, drawer_.get(), resolve_program_);
   }
 
   void draw_backdrop(const PlannedView& planned) {
-    frame_.enter(planned);
-    if (!planned.has_ground) return;
     ground_program_.bind(frame_.setup());
     ground_.draw(planned.view.frustum());
     if (!planned.has_sky()) return;

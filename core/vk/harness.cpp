@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/render/record_frame.hpp"
 #include "core/vk/capturing_frame.hpp"
 #include "core/vk/ground.hpp"
 
@@ -55,17 +56,11 @@ class Harness final : public Renderer {
 
  private:
   void record(const FramePlan& plan) {
-    frame_.start(plan);
-    for (const PlannedView& planned : plan.views) {
-      draw_backdrop(planned);
-      if (drawer_ && plan.has_trees()) drawer_->draw(frame_, planned.view);
-    }
-    if (plan.resolve) frame_.resolve(*plan.resolve, resolve_program_);
+    record_frame(
+        plan, frame_, [&](const PlannedView& planned) { draw_backdrop(planned); }, drawer_.get(), resolve_program_);
   }
 
   void draw_backdrop(const PlannedView& planned) {
-    frame_.enter(planned);
-    if (!planned.has_ground) return;
     frame_.use_uncounted(ground_program_);
     ground_.draw(frame_, planned.view.frustum());
     if (!planned.has_sky()) return;
