@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(forestlod VERSION 0.4.0 LANGUAGES CXX)
+project(forestlod VERSION 0.5.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -37,6 +37,7 @@ target_link_libraries(forestlod_cli PUBLIC forestlod_techniques PRIVATE CLI11::C
 add_executable(forestlod app/cli/main.cpp)
 target_link_libraries(forestlod PRIVATE forestlod_cli)
 
+add_subdirectory(app/viewer)
 add_subdirectory(examples/thinning)
 
 enable_testing()

@@ -17,6 +17,10 @@ dependencies:
   - glad=0.1
   - libgl-devel=1.7
   - libegl-devel=1.7
+  # Viewer
+  - glfw=3.5
+  - imgui=1.92.3
+  - implot=0.17
   # Software drivers
   - mesa-lavapipe=26.2.3
   - mesa-llvmpipe=26.2.3

@@ -36,6 +36,9 @@ void register_skeleton_benchmarks();
 /// Each technique's build, how that grows with the leaves, and its frame from near and from far.
 void register_technique_benchmarks();
 
+/// The viewer under Xvfb: the time to its first picture, and how often its controls answer while the panes draw.
+void register_viewer_benchmarks(const std::filesystem::path& scratch);
+
 /// What wind and seasons add to each technique's frame, inside a wood and above it.
 void register_weather_benchmarks();
 

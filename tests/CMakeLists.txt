@@ -4,7 +4,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(forestlod_tests ${test_sources})
-target_link_libraries(forestlod_tests PRIVATE forestlod_techniques GTest::gtest GTest::gmock rapidcheck)
+target_link_libraries(forestlod_tests PRIVATE forestlod_session forestlod_techniques GTest::gtest GTest::gmock rapidcheck)
 # Optimising the tests' own code costs more to compile than it saves.
 target_compile_options(forestlod_tests PRIVATE -O1)
 

@@ -25,12 +25,13 @@ std::string shell_word(std::string_view word) {
 
 class CommandLine {
  public:
-  CommandLine() {
+  explicit CommandLine(Command view) {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", fmt::format("forestlod {} ({})", version().number, version().commit));
     declare_experiments();
     declare_results();
     declare_images();
+    declare_viewer(view);
     declare_grow();
     declare_bake();
     declare_listings();
@@ -38,7 +39,8 @@ class CommandLine {
 
   int execute(int argc, char** argv, const Registry& registry) {
     options_.command = std::filesystem::path(argv[0]).filename().string();
-    for (const char* argument : std::span(argv + 1, argv + argc)) options_.command += " " + shell_word(argument);
+    options_.arguments.assign(argv + 1, argv + argc);
+    for (const std::string& argument : options_.arguments) options_.command += " " + shell_word(argument);
     try {
       if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names_, argv[1]) == 0 && argv[1] != worker_name) {
         throw InputError(unknown_name("command", argv[1], names_));
@@ -92,6 +94,11 @@ class CommandLine {
         ->type_name("BOOL");
     app.add_option("--size", options_.size, "The image size (640x360; on a GPU, compare has 1920x1080)")
         ->type_name("WxH");
+  }
+
+  void add_moment(CLI::App& app) {
+    app.add_option("--at", options_.at, "How far along the path, from 0 (the default) to 1")->type_name("SHARE");
+    app.add_option("--show", options_.show, "colour (the default), lod, overdraw or error")->type_name("VIEW");
   }
 
   void add_device(CLI::App& app) {
@@ -163,8 +170,7 @@ class CommandLine {
     render_app.add_option("-o,--out", options_.out, "The file to write, or a sequence's folder")
         ->type_name("PNG")
         ->required();
-    render_app.add_option("--at", options_.at, "How far along the path, from 0 (the default) to 1")->type_name("SHARE");
-    render_app.add_option("--show", options_.show, "colour (the default), lod, overdraw or error")->type_name("VIEW");
+    add_moment(render_app);
     add_view(render_app);
     add_device(render_app);
 
@@ -172,6 +178,18 @@ class CommandLine {
     diff_app.add_option("A", options_.input, "The reference image")->required();
     diff_app.add_option("B", options_.second_input, "The image to test")->required();
     diff_app.add_flag("--json", options_.json, "Prints JSON");
+  }
+
+  void declare_viewer(Command view) {
+    CLI::App& app = add("view", view, "Opens a window that shows techniques side by side");
+    add_input(app);
+    app.get_option("INPUT")->description("A scene, model, species or experiment file, or a preset's name");
+    add_techniques(app, "A pane's technique, or reference; up to four");
+    app.add_option("--layout", options_.layout, "grid, wipe or flip (the last one used)")->type_name("LAYOUT");
+    add_moment(app);
+    add_view(app);
+    app.get_option("--size")->description("The size of each picture (that of its pane)");
+    add_device(app);
   }
 
   void declare_bake() {
@@ -213,9 +231,9 @@ class CommandLine {
 
 }  // namespace
 
-int run_command_line(int argc, char** argv, const Registry& registry) {
+int run_command_line(int argc, char** argv, const Registry& registry, Command view) {
   try {
-    return CommandLine().execute(argc, argv, registry);
+    return CommandLine(view).execute(argc, argv, registry);
   } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "forestlod: %s\n", error.what()));
     return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : 1;

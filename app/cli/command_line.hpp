@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/render/technique.hpp"
+#include "app/cli/commands.hpp"
 
 namespace forestlod::cli {
 
-/// Every command, over the techniques of `registry`. Returns the exit status.
-int run_command_line(int argc, char** argv, const Registry& registry);
+/// The whole command line, for the techniques of `registry`. Returns the exit status.
+/// The viewer's executable gives its own `view`. Any other hands that command to the viewer's, which lies beside it.
+int run_command_line(int argc, char** argv, const Registry& registry, Command view = start_viewer);
 
 }  // namespace forestlod::cli

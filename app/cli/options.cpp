@@ -128,6 +128,30 @@ Experiment experiment_from(const Options& options, const Registry& registry, Ras
   return experiment;
 }
 
+std::vector<const TechniqueInfo*> techniques_or_reference(const Options& options, const Registry& registry) {
+  Registry drawable = registry;
+  drawable.push_back({.name = "reference"});
+  std::vector<const TechniqueInfo*> chosen;
+  for (const std::string& name : options.techniques) {
+    const auto index = static_cast<size_t>(&find_technique(drawable, JsonNode(name, "--technique")) - drawable.data());
+    chosen.push_back(index < registry.size() ? &registry[index] : nullptr);
+  }
+  return chosen;
+}
+
+Options without_reference(Options options, const Registry& registry) {
+  const std::vector<const TechniqueInfo*> chosen = techniques_or_reference(options, registry);
+  options.techniques.clear();
+  for (const TechniqueInfo* technique : chosen) {
+    if (technique != nullptr) options.techniques.emplace_back(technique->name);
+  }
+  return options;
+}
+
+Show show_from(const Options& options) {
+  return static_cast<Show>(JsonNode(options.show, "--show").choice("view", show_names));
+}
+
 double along_from(const Options& options) { return value_of(options.at.value_or("0"), "--at").number({0, 1}); }
 
 }  // namespace forestlod::cli

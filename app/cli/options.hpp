@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/experiment/experiment.hpp"
+#include "core/experiment/pictures.hpp"
 
 namespace forestlod::cli {
 
@@ -14,6 +15,7 @@ struct Options {
 
   /// The whole line, as a shell would take it.
   std::string command;
+  std::vector<std::string> arguments;
   std::string input;
   std::string second_input;
   std::string out;
@@ -28,6 +30,7 @@ struct Options {
   Text time_limit;
   Text scene;
   Text at;
+  Text layout;
   Text aa;
   Text alpha_to_coverage;
   Text trees;
@@ -62,6 +65,13 @@ enum class Rasters { its_default, both };
 /// What `compare` runs. `experiment` holds the values for the options that are left out.
 Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters = Rasters::its_default,
                            Experiment experiment = {});
+
+/// Each --technique's entry in `registry`, or null for the reference.
+std::vector<const TechniqueInfo*> techniques_or_reference(const Options& options, const Registry& registry);
+/// The options, less any --technique reference.
+Options without_reference(Options options, const Registry& registry);
+
+Show show_from(const Options& options);
 
 /// --at, which is 0 by default.
 double along_from(const Options& options);

@@ -35,10 +35,8 @@ class Pane {
     if (!renderer_) return reference;
     const View view = pilot_->approach(tick);
     renderer_->update(view);
-    if (show == Show::lod) return level_picture(renderer_->draw(view, Capture::survey).image);
-    if (show == Show::overdraw) return overdraw_picture(renderer_->draw(view, Capture::counts).fragments);
-    Image8 picture = renderer_->draw(view, Capture::picture).image;
-    return show == Show::error ? error_picture(reference, picture) : std::move(picture);
+    if (shows_counts(show)) return shown_picture(show, {.counts = renderer_->draw(view, Capture::counts)});
+    return shown_picture(show, {.picture = renderer_->draw(view, Capture::picture).image, .reference = reference});
   }
 
   std::string name = "reference";
@@ -49,15 +47,14 @@ class Pane {
   std::optional<Pilot> pilot_;
 };
 
-/// For each --technique, its entry in `drawable`.
-std::vector<const TechniqueInfo*> chosen_in(const Registry& drawable, const Options& options) {
+/// Each --technique once. The reference is null.
+std::vector<const TechniqueInfo*> chosen_in(const Registry& registry, const Options& options) {
   if (!options.sequence && options.techniques.size() > 1)
     throw InputError("--technique: one frame shows one; add --sequence for several, or see `figure`");
   if (!options.sequence && options.frames) throw InputError("--frames: needs --sequence");
   if (options.sequence && options.at) throw InputError("--at: a sequence covers the whole path; leave it out");
   std::vector<const TechniqueInfo*> chosen;
-  for (const std::string& name : options.techniques) {
-    const TechniqueInfo* technique = &find_technique(drawable, JsonNode(name, "--technique"));
+  for (const TechniqueInfo* technique : techniques_or_reference(options, registry)) {
     if (std::ranges::count(chosen, technique) == 0) chosen.push_back(technique);
   }
   return chosen;
@@ -74,15 +71,9 @@ void check_output(const Options& options) {
 }  // namespace
 
 int render(const Options& options, const Registry& registry) {
-  Registry drawable = registry;
-  drawable.push_back({.name = "reference"});
-  const std::vector<const TechniqueInfo*> chosen = chosen_in(drawable, options);
-  const auto show = static_cast<Show>(JsonNode(options.show, "--show").choice("view", show_names));
-  Options of_techniques = options;
-  of_techniques.techniques.clear();
-  for (const TechniqueInfo* technique : chosen) {
-    if (technique->make != nullptr) of_techniques.techniques.emplace_back(technique->name);
-  }
+  const std::vector<const TechniqueInfo*> chosen = chosen_in(registry, options);
+  const Show show = show_from(options);
+  const Options of_techniques = without_reference(options, registry);
   const bool only_traced = of_techniques.techniques.empty();
   if (only_traced && (show != Show::colour || !options.settings.empty())) {
     throw InputError("the reference has only colour and no settings; leave out --show and --set, or name a technique");
@@ -100,13 +91,13 @@ int render(const Options& options, const Registry& registry) {
   // The mean of two levels' numbers would show as a third.
   if (show == Show::lod) flight.aa = {};
   Reference reference(scene, cache);
-  const bool traces = show == Show::error || chosen.size() > of_techniques.techniques.size();
+  const bool traces = show == Show::error || std::ranges::count(chosen, nullptr) > 0;
   const auto traced = [&](int tick) { return traces ? reference.frame(flight.view(tick)).picture : Image8(); };
   std::vector<Pane> panes;
   panes.reserve(chosen.size());
   for (size_t next = 0; const TechniqueInfo* technique : chosen) {
-    panes.push_back(technique->make == nullptr ? Pane()
-                                               : Pane(experiment.series[next++], registry, gpu, scene, flight, cache));
+    panes.push_back(technique == nullptr ? Pane()
+                                         : Pane(experiment.series[next++], registry, gpu, scene, flight, cache));
   }
   if (!options.sequence) {
     const int tick = flight.tick_at(along);

@@ -115,6 +115,16 @@ Image<BakedTexel> halve(const Image<BakedTexel>& fine) {
   return coarse;
 }
 
+std::vector<AtlasTexture> textures_of(const Atlas& atlas) {
+  std::vector<AtlasTexture> all{{"albedo", &atlas.albedo},
+                                {"normal", &atlas.normal},
+                                {"depth", &atlas.depth},
+                                {"leaves_left", &atlas.leaves_left},
+                                {"bare_wood", &atlas.bare_wood}};
+  std::erase_if(all, [](const AtlasTexture& entry) { return entry.texture->mips.empty(); });
+  return all;
+}
+
 std::vector<std::string> layer_defines(const Atlas& atlas) {
   std::vector<std::string> defines;
   if (!atlas.leaves_left.mips.empty()) defines.emplace_back("LEAVES_LEFT");

@@ -30,6 +30,14 @@ struct Atlas {
   }
 };
 
+struct AtlasTexture {
+  const char* kind;
+  const Texture* texture;
+};
+
+/// Those that it has.
+std::vector<AtlasTexture> textures_of(const Atlas& atlas);
+
 /// LEAVES_LEFT and BARE_WOOD, for those of the two textures that it has.
 std::vector<std::string> layer_defines(const Atlas& atlas);
 

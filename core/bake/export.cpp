@@ -59,12 +59,7 @@ Texture doubled_if_small(Texture mask) {
 
 Json export_atlas(const Atlas& atlas, const std::string& stem, const FileSink& write) {
   Json names = Json::object();
-  for (const auto& [kind, texture] : {std::pair{"albedo", &atlas.albedo},
-                                      {"normal", &atlas.normal},
-                                      {"depth", &atlas.depth},
-                                      {"leaves_left", &atlas.leaves_left},
-                                      {"bare_wood", &atlas.bare_wood}}) {
-    if (texture->mips.empty()) continue;
+  for (const auto& [kind, texture] : textures_of(atlas)) {
     const std::string name = stem + "_" + kind + ".png";
     write(name, encode_png(texture->mips.front()));
     names[kind] = name;

@@ -52,6 +52,12 @@ struct Param {
 
 using Params = std::vector<Param>;
 
+/// Settings that belong together.
+struct ParamSection {
+  std::string_view key;
+  Params params;
+};
+
 /// Sets each of `params` that `object` names. A key that is neither one of them nor in `other_keys` is an error.
 void read_params(const JsonNode& object, const Params& params, std::vector<std::string_view> other_keys = {});
 

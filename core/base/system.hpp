@@ -17,6 +17,9 @@ std::filesystem::path this_executable();
 /// FORESTLOD_CACHE, or else the user's cache folder.
 std::filesystem::path cache_folder();
 
+/// The user's folder for this program's preferences.
+std::filesystem::path config_folder();
+
 bool stderr_is_terminal();
 
 std::string host_name();
@@ -34,6 +37,12 @@ struct ProcessEnd {
 /// Runs `arguments[0]` with no shell, hands each line of its standard output to `on_line`, and waits for it.
 ProcessEnd run_process(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& on_line,
                        std::optional<double> limit_s = {});
+
+/// Becomes `arguments[0]`. It returns only by throwing.
+[[noreturn]] void replace_process(const std::vector<std::string>& arguments);
+
+/// Gives this thread, and those that it starts, only the processor time that others leave.
+void run_in_background();
 
 /// Held until it is destroyed or the process ends.
 using FileLock = std::shared_ptr<void>;

@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,17 +21,36 @@
 
 namespace forestlod {
 
+namespace {
+
+std::filesystem::path variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::filesystem::path user_folder(const char* xdg_name, const char* in_home) {
+  const std::filesystem::path given = variable(xdg_name);
+  return absolute((given.empty() ? variable("HOME") / in_home : given) / "forestlod");
+}
+
+std::vector<char*> argv_of(const std::vector<std::string>& arguments) {
+  std::vector<char*> argv;
+  argv.reserve(arguments.size() + 1);
+  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
+  argv.push_back(nullptr);
+  return argv;
+}
+
+}  // namespace
+
 std::filesystem::path this_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 std::filesystem::path cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::filesystem::path(value != nullptr ? value : "");
-  };
-  if (const auto folder = variable("FORESTLOD_CACHE"); !folder.empty()) return absolute(folder);
-  if (const auto folder = variable("XDG_CACHE_HOME"); !folder.empty()) return absolute(folder / "forestlod");
-  return absolute(variable("HOME") / ".cache" / "forestlod");
+  const std::filesystem::path given = variable("FORESTLOD_CACHE");
+  return given.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : absolute(given);
 }
+
+std::filesystem::path config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
@@ -57,11 +77,7 @@ std::string processor_name() {
 
 ProcessEnd run_process(const std::vector<std::string>& arguments, const std::function<void(std::string_view)>& on_line,
                        std::optional<double> limit_s) {
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
-  argv.push_back(nullptr);
-
+  const std::vector<char*> argv = argv_of(arguments);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
   const std::unique_ptr<FILE, int (*)(FILE*)> output(fdopen(ends[0], "r"), fclose);
@@ -88,6 +104,14 @@ ProcessEnd run_process(const std::vector<std::string>& arguments, const std::fun
   if (WIFSIGNALED(status)) return {1, strsignal(WTERMSIG(status)), timed_out};
   return {WEXITSTATUS(status)};
 }
+
+void replace_process(const std::vector<std::string>& arguments) {
+  execv(arguments[0].c_str(), argv_of(arguments).data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + arguments[0]);
+}
+
+// On Linux a priority belongs to a thread, and new threads inherit it.
+void run_in_background() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 19); }
 
 namespace {
 

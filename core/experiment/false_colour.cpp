@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/experiment/fly.hpp"
 #include "core/image/flip.hpp"
 
 namespace forestlod {
@@ -38,9 +39,10 @@ Rgba8 level_colour(size_t level) {
 
 Image8 error_picture(const Image8& reference, const Image8& test) { return paint(flip_map(reference, test), heat); }
 
+float overdraw_heat(uint32_t fragments) { return std::log(1 + static_cast<float>(fragments)) / std::log(65.0F); }
+
 Image8 overdraw_picture(const Image<uint32_t>& fragments) {
-  return paint(fragments,
-               [](uint32_t count) { return heat(std::log(1 + static_cast<float>(count)) / std::log(65.0F)); });
+  return paint(fragments, [](uint32_t count) { return heat(overdraw_heat(count)); });
 }
 
 Image8 level_picture(const Image8& survey) {
@@ -49,6 +51,12 @@ Image8 level_picture(const Image8& survey) {
     const float brightness = 0.6F + 0.4F * static_cast<float>(pixel.r) / 255;
     return Rgba8(glm::vec3(level_colour(pixel.b)) * brightness, 255);
   });
+}
+
+Image8 shown_picture(Show show, const Drawn& drawn) {
+  if (show == Show::lod) return level_picture(drawn.counts.image);
+  if (show == Show::overdraw) return overdraw_picture(drawn.counts.fragments);
+  return show == Show::error ? error_picture(drawn.reference, drawn.picture) : drawn.picture;
 }
 
 }  // namespace forestlod

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/experiment/pictures.hpp"
 #include "core/image/image.hpp"
 
 // Measurements as pictures.
@@ -20,5 +21,14 @@ Image8 overdraw_picture(const Image<uint32_t>& fragments);
 
 /// Level 0 is red, then orange, yellow, green, cyan, blue, violet and white. Wood is darker than leaves.
 Image8 level_picture(const Image8& survey);
+
+/// Where `overdraw_picture` puts this many fragments on the ramp.
+float overdraw_heat(uint32_t fragments);
+
+struct Drawn;
+
+/// Whether `shown_picture` reads the counts. If not, it reads the picture, and for Show::error the reference.
+inline bool shows_counts(Show show) { return show == Show::lod || show == Show::overdraw; }
+Image8 shown_picture(Show show, const Drawn& drawn);
 
 }  // namespace forestlod

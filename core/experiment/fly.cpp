@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "core/base/cancel.hpp"
 #include "core/base/stopwatch.hpp"
 #include "core/experiment/image_measures.hpp"
 #include "core/experiment/statistics.hpp"
@@ -34,6 +35,7 @@ Cover mean_cover(Renderer& renderer, View view, Cover first, const Cover& refere
   const auto [count, step] = lattice_for(reference);
   Cover mean = std::move(first);
   for (int sample = 1; sample < count; ++sample) {
+    throw_if_cancelled();
     const glm::vec3 point = glm::vec3(sample * glm::ivec3(1, step, 2) % count) / static_cast<float>(count);
     view.offset_px = glm::vec2(point - glm::round(point));
     view.noise_phase = point.z;
@@ -48,43 +50,6 @@ Cover mean_cover(Renderer& renderer, View view, Cover first, const Cover& refere
 }
 
 Reading reading_of(std::optional<uint64_t> count) { return count ? Reading(*count) : std::nullopt; }
-
-void set_counts(const Captured& counts, FrameResult& result) {
-  const Cover seen = cover_of(counts.image);
-  result.triangles = static_cast<double>(counts.triangles);
-  result.fragments = std::accumulate(counts.fragments.pixels.begin(), counts.fragments.pixels.end(), 0.0);
-  result.fragments_shaded = static_cast<double>(counts.fragments_shaded);
-  result.overdraw = ratio(*result.fragments, total(seen.leaf) + total(seen.wood));
-  result.shadow_triangles = reading_of(counts.shadow_triangles);
-  result.shadow_fragments = reading_of(counts.shadow_fragments);
-}
-
-/// `previous` is the reference of the tick before, if `flicker` is taken.
-void measure_errors(Renderer& renderer, const View& view, const Drawn& drawn, const ReferenceFrame& reference,
-                    const std::optional<ReferenceFrame>& previous, FrameResult& result) {
-  const Image8& survey = drawn.counts.image;
-  const Mask reference_mask = near_trees(reference.cover, reference.tree_shade);
-  Cover seen = cover_of(survey);
-  const Image<float> shade = view.environment.shadows
-                                 ? tree_shade_of(survey, renderer.draw(view, Capture::terrain_shade).image)
-                                 : Image<float>();
-  const Mask seen_mask = near_trees(seen, shade);
-  result.flip = tree_flip(reference.picture, reference_mask, drawn.picture, seen_mask);
-  result.reference_noise = tree_flip(reference.picture, reference_mask, reference.half_picture, reference_mask);
-  if (!drawn.before.pixels.empty()) result.pop = change_flip(drawn.before, drawn.picture, reference_mask);
-  if (previous) {
-    Mask either = near_trees(previous->cover, previous->tree_shade);
-    std::ranges::transform(either.pixels, seen_mask.pixels, either.pixels.begin(), std::ranges::max);
-    const Image8 carried = carried_forward(previous->picture, drawn.previous, drawn.picture);
-    result.flicker = tree_flip(reference.picture, reference_mask, carried, either);
-  }
-
-  const Cover cover = mean_cover(renderer, view, std::move(seen), reference.cover);
-  result.reference_leaf_px = total(reference.cover.leaf);
-  result.coverage = ratio(total(cover.leaf), *result.reference_leaf_px);
-  result.wood_coverage = ratio(total(cover.wood), total(reference.cover.wood));
-  result.leaves_kept = leaves_kept(reference.cover, cover);
-}
 
 /// Drivers compile a shader when it is first drawn, so each measured tick is drawn once, as far as two seconds allow.
 void warm_up(Renderer& renderer, const Flight& flight) {
@@ -133,6 +98,42 @@ FrameTime time_tick(Renderer& renderer, const View& view, int in_flight) {
 
 }  // namespace
 
+void set_counts(const Captured& counts, FrameResult& result) {
+  const Cover seen = cover_of(counts.image);
+  result.triangles = static_cast<double>(counts.triangles);
+  result.fragments = std::accumulate(counts.fragments.pixels.begin(), counts.fragments.pixels.end(), 0.0);
+  result.fragments_shaded = static_cast<double>(counts.fragments_shaded);
+  result.overdraw = ratio(*result.fragments, total(seen.leaf) + total(seen.wood));
+  result.shadow_triangles = reading_of(counts.shadow_triangles);
+  result.shadow_fragments = reading_of(counts.shadow_fragments);
+}
+
+void measure_errors(Renderer& renderer, const View& view, const Drawn& drawn, const ReferenceFrame& reference,
+                    const std::optional<ReferenceFrame>& previous, FrameResult& result) {
+  const Image8& survey = drawn.counts.image;
+  const Mask reference_mask = near_trees(reference.cover, reference.tree_shade);
+  Cover seen = cover_of(survey);
+  const Image<float> shade = view.environment.shadows
+                                 ? tree_shade_of(survey, renderer.draw(view, Capture::terrain_shade).image)
+                                 : Image<float>();
+  const Mask seen_mask = near_trees(seen, shade);
+  result.flip = tree_flip(reference.picture, reference_mask, drawn.picture, seen_mask);
+  result.reference_noise = tree_flip(reference.picture, reference_mask, reference.half_picture, reference_mask);
+  if (!drawn.before.pixels.empty()) result.pop = change_flip(drawn.before, drawn.picture, reference_mask);
+  if (previous) {
+    Mask either = near_trees(previous->cover, previous->tree_shade);
+    std::ranges::transform(either.pixels, seen_mask.pixels, either.pixels.begin(), std::ranges::max);
+    const Image8 carried = carried_forward(previous->picture, drawn.previous, drawn.picture);
+    result.flicker = tree_flip(reference.picture, reference_mask, carried, either);
+  }
+
+  const Cover cover = mean_cover(renderer, view, std::move(seen), reference.cover);
+  result.reference_leaf_px = total(reference.cover.leaf);
+  result.coverage = ratio(total(cover.leaf), *result.reference_leaf_px);
+  result.wood_coverage = ratio(total(cover.wood), total(reference.cover.wood));
+  result.leaves_kept = leaves_kept(reference.cover, cover);
+}
+
 Pilot::Pilot(Renderer& renderer, const Flight& flight, Purpose purpose)
     : renderer_(renderer),
       flight_(flight),
@@ -141,6 +142,7 @@ Pilot::Pilot(Renderer& renderer, const Flight& flight, Purpose purpose)
 
 View Pilot::approach(int tick, Image8* picture_before) {
   for (; next_tick_ < tick; ++next_tick_) {
+    throw_if_cancelled();
     View view = flight_.view(std::max(next_tick_, 0));
     view.cut = next_tick_ == -drawn_ticks_;
     renderer_.update(view);

@@ -58,6 +58,12 @@ struct Drawn {
   Image8 reference;
 };
 
+/// `counts` is a Capture::counts.
+void set_counts(const Captured& counts, FrameResult& result);
+/// `renderer` has just drawn `drawn` for `view`. `previous` is the reference of the tick before, if `flicker` is taken.
+void measure_errors(Renderer& renderer, const View& view, const Drawn& drawn, const ReferenceFrame& reference,
+                    const std::optional<ReferenceFrame>& previous, FrameResult& result);
+
 using PictureSink = std::function<void(int tick, const Drawn& drawn)>;
 
 /// Why `tick` has no errors, if so.

@@ -48,12 +48,10 @@ JobResult trace_references(const Job& job, Reference& reference, const Progress&
 void write_pictures(const Job& job, int tick, const Drawn& drawn) {
   parallel_for(show_names.size(), [&](size_t index) {
     const auto show = static_cast<Show>(index);
-    const auto write = [&](const Image8& picture) { write_png(picture_file(job.picture_stem, tick, show), picture); };
-    if (show == Show::colour) write(drawn.picture);
-    if (show == Show::overdraw) write(overdraw_picture(drawn.counts.fragments));
     // The mean of two levels' numbers would show as a third.
-    if (show == Show::lod && job.flight.aa.method != Aa::msaa) write(level_picture(drawn.counts.image));
-    if (show == Show::error && !drawn.reference.pixels.empty()) write(error_picture(drawn.reference, drawn.picture));
+    if (show == Show::lod && job.flight.aa.method == Aa::msaa) return;
+    if (show == Show::error && drawn.reference.pixels.empty()) return;
+    write_png(picture_file(job.picture_stem, tick, show), shown_picture(show, drawn));
   });
 }
 

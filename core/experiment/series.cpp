@@ -68,8 +68,13 @@ std::string value_text(const Json& value) {
                              : value.dump();
 }
 
+const TechniqueInfo& Variant::info(const Registry& registry) const {
+  const JsonNode name(technique, "technique");
+  return find_technique(registry, name);
+}
+
 std::unique_ptr<Technique> Variant::make(const Registry& registry) const {
-  std::unique_ptr<Technique> made = find_technique(registry, JsonNode(technique, "technique")).make();
+  std::unique_ptr<Technique> made = info(registry).make();
   read_params(JsonNode::parse(settings, technique), made->params());
   return made;
 }

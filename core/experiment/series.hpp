@@ -20,7 +20,9 @@ struct Variant {
   /// Whether every swept setting has the value that it would have with no sweep.
   bool is_default = true;
 
+  const TechniqueInfo& info(const Registry& registry) const;
   std::unique_ptr<Technique> make(const Registry& registry) const;
+  bool operator==(const Variant&) const = default;
   static void fields(auto& self, auto& visit) { visit(self.technique, self.settings, self.label, self.is_default); }
 };
 

@@ -64,7 +64,7 @@ class Harness final : public Renderer {
 
   void draw_backdrop(const PlannedView& planned) {
     ground_program_.bind(frame_.setup());
-    ground_.draw(planned.view.frustum());
+    ground_.draw(planned.view.own_frustum());
     if (!planned.has_sky()) return;
     sky_program_.bind(frame_.setup());
     glDrawArrays(GL_TRIANGLES, 0, 3);

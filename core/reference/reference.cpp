@@ -74,11 +74,11 @@ class FrameTracer {
         view_(view),
         ray_from_clip_(view.ray_from_clip()) {}
 
-  ReferenceFrame trace() const {
+  ReferenceFrame trace(const Progress& progress) const {
     const glm::ivec2 size = view_.size_px;
     ReferenceFrame frame{{size.x, size.y}, {{size.x, size.y}, {size.x, size.y}}, {size.x, size.y}, {size.x, size.y}};
     const glm::ivec2 tiles = (size + tile_px - 1) / tile_px;
-    parallel_for(static_cast<size_t>(tiles.x) * static_cast<size_t>(tiles.y), [&](size_t index) {
+    parallel_for(static_cast<size_t>(tiles.x) * static_cast<size_t>(tiles.y), progress, [&](size_t index) {
       const int tile = static_cast<int>(index);
       trace_tile(glm::ivec2(tile % tiles.x, tile / tiles.x) * tile_px, frame);
     });
@@ -222,7 +222,7 @@ std::optional<std::string> Reference::refusal(const View& view) const {
       max_triangles_in_wind, scene_.triangle_count());
 }
 
-ReferenceFrame Reference::frame(const View& view) {
+ReferenceFrame Reference::frame(const View& view, const Progress& progress) {
   if (const auto reason = refusal(view)) throw InputError(*reason);
   const double time_s = view.environment.features().wind ? view.time_s : 0;
   const Digest key = digest_of(scene_digest_, view.camera, view.size_px, view.environment.digest(), time_s);
@@ -231,7 +231,7 @@ ReferenceFrame Reference::frame(const View& view) {
     if (!traced_) traced_ = std::make_unique<TracedScene>(scene_, view.environment, time_s);
     return FrameTracer(*traced_, scene_,
                        {.camera = view.camera, .size_px = view.size_px, .environment = view.environment})
-        .trace();
+        .trace(progress);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/base/cache.hpp"
+#include "core/base/progress.hpp"
 #include "core/render/view.hpp"
 #include "core/scene/scene.hpp"
 
@@ -44,7 +45,7 @@ class Reference {
   /// Why there can be no frame for `view`, if so.
   std::optional<std::string> refusal(const View& view) const;
   /// Throws the refusal as an InputError.
-  ReferenceFrame frame(const View& view);
+  ReferenceFrame frame(const View& view, const Progress& progress = ignore_progress);
 
  private:
   const Scene& scene_;

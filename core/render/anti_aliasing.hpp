@@ -15,6 +15,7 @@ struct AntiAliasing {
   /// Has no effect but under `msaa`.
   bool alpha_to_coverage = true;
 
+  bool operator==(const AntiAliasing&) const = default;
   int samples() const { return method == Aa::msaa ? msaa_samples : 1; }
   /// Alpha picks a fragment's samples, so a technique draws no depth pre-pass.
   bool covers_by_alpha() const { return method == Aa::msaa && alpha_to_coverage; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 
@@ -23,21 +24,32 @@ class Ledger {
   struct Refund {
     MemoryKind kind;
     size_t bytes;
-    void operator()(Ledger* ledger) const { ledger->held_.*kind -= bytes; }
+    void operator()(Ledger* ledger) const {
+      ledger->held_.*kind -= bytes;
+      in_process() -= bytes;
+    }
   };
   /// Counts until it is destroyed.
   using Charge = std::unique_ptr<Ledger, Refund>;
 
   Charge charge(MemoryKind kind, size_t bytes) {
     held_.*kind += bytes;
+    in_process() += bytes;
     if (held_.total() > peak_.total()) peak_ = held_;
     return Charge(this, {kind, bytes});
   }
 
   const GpuBytes& held() const { return held_; }
   const GpuBytes& peak() const { return peak_; }
+  /// Over every ledger of the process, the harnesses' own among them.
+  static size_t held_by_all() { return in_process(); }
 
  private:
+  static std::atomic<size_t>& in_process() {
+    static std::atomic<size_t> bytes;
+    return bytes;
+  }
+
   GpuBytes held_;
   GpuBytes peak_;
 };

@@ -27,6 +27,11 @@ class Exportable {
   ~Exportable() = default;
 };
 
+struct NamedAtlas {
+  std::string name;
+  const Atlas* atlas;
+};
+
 /// A way to draw a forest. It also derives from gl::Uploadable or vk::Uploadable, as `api()` says.
 class Technique {
  public:
@@ -39,6 +44,8 @@ class Technique {
 
   /// Prepares all that needs no GPU. `scene` outlives this object and what it uploads.
   virtual void build(const Scene& scene, const BuildContext& context) = 0;
+  /// What `build` baked for a stand, for the viewer. Some may be empty.
+  virtual std::vector<NamedAtlas> atlases(size_t /*stand*/) const { return {}; }
 };
 
 /// A technique's line in the registry.

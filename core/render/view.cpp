@@ -16,7 +16,7 @@ glm::mat4 View::clip_from_world() const {
   return glm::transpose(glm::dmat4(row(0), row(1), glm::dvec4(0, 0, 0, near_plane_m), row(2)));
 }
 
-glsl::Frustum View::frustum() const {
+glsl::Frustum View::own_frustum() const {
   if (cascade) return cascade->frustum;
   const glm::mat3 axes = camera.world_from_camera();
   const glm::vec2 slope = (glm::vec2(size_px) / 2.0F + 1.0F) / focal_px();

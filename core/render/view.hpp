@@ -41,6 +41,9 @@ struct View {
   AntiAliasing aa;
   /// Empty for the camera.
   std::optional<Cascade> cascade;
+  /// The frustum of the last `update`, whose view has been drawn. With it, the trees that that view kept are drawn from
+  /// this camera.
+  std::optional<glsl::Frustum> frozen;
 
   /// Differs between the views of one frame, which are all recorded before any is drawn. The camera's is 0.
   size_t index() const { return cascade ? static_cast<size_t>(cascade->number) + 1 : 0; }
@@ -52,7 +55,9 @@ struct View {
   glm::mat3 ray_from_clip() const;
   glm::mat4 clip_from_world() const;
   /// The camera's is a pixel wider than the frame, and the same for every offset.
-  glsl::Frustum frustum() const;
+  glsl::Frustum own_frustum() const;
+  /// What trees are culled to.
+  glsl::Frustum frustum() const { return frozen ? *frozen : own_frustum(); }
   glsl::FrameData frame_data() const;
 };
 

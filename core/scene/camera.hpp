@@ -10,6 +10,8 @@ struct Camera {
   /// From the top of the frame to its bottom.
   float fov_deg = 40;
 
+  bool operator==(const Camera&) const = default;
+
   /// Columns: right, down and forward. The camera never rolls.
   glm::mat3 world_from_camera() const {
     const glm::vec3 forward = glm::normalize(target - eye);

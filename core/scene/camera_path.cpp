@@ -170,8 +170,13 @@ Json path_to_json(const PathSpec& spec) {
 }
 
 std::vector<Moment> lay_path(const PathSpec& spec, const Scene& scene, glm::ivec2 size_px, float duration_s) {
+  return lay_path(spec, scene, scene.environment, size_px, duration_s);
+}
+
+std::vector<Moment> lay_path(const PathSpec& spec, const Scene& scene, const Environment& environment,
+                             glm::ivec2 size_px, float duration_s) {
   const Course course = spec.shape ? fit_shape(*spec.shape, scene, size_px) : through(spec, scene.terrain);
-  const Weather weather(spec.keyframes, scene.environment);
+  const Weather weather(spec.keyframes, environment);
   const float last_s = spec.keyframes.empty() ? 0 : spec.keyframes.back().time_s;
   const float steps = std::round((spec.shape && last_s == 0 ? duration_s : last_s) * ticks_per_second);
   std::vector<Moment> moments(static_cast<size_t>(steps) + 1);

@@ -50,5 +50,8 @@ struct Moment {
 /// A moment for each tick, both ends included. A path lasts until its last keyframe.
 /// A shape fits itself to the scene, and lasts `duration_s` if it has no keyframe after time 0.
 std::vector<Moment> lay_path(const PathSpec& spec, const Scene& scene, glm::ivec2 size_px, float duration_s);
+/// The same, starting from `environment` and not the scene's.
+std::vector<Moment> lay_path(const PathSpec& spec, const Scene& scene, const Environment& environment,
+                             glm::ivec2 size_px, float duration_s);
 
 }  // namespace forestlod

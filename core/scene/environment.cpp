@@ -1,5 +1,6 @@
 #include "core/scene/environment.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -20,43 +21,57 @@ void Features::require(Features used) const {
   if ((*this | used) != *this) throw std::logic_error("a view has a feature that its renderer was not made for");
 }
 
-Params Environment::params() {
+std::vector<ParamSection> Environment::sections() {
   constexpr Range bearing_deg{-360, 360};
   constexpr Range response{0, 4};
-  return {{"sun_azimuth_deg", &sun_azimuth_deg, bearing_deg, "The sun's bearing, clockwise from -Z"},
-          {"sun_elevation_deg", &sun_elevation_deg, {0, 90}, "The sun's height over the horizon"},
-          {"time_of_day_h", &time_of_day_h, {0, 24}, "Local solar time. It places the sun, instead of the two angles"},
-          {"latitude_deg", &latitude_deg, {-90, 90}, "For time_of_day_h. North is -Z"},
-          {"day_of_year", &day_of_year, {1, 366}, "For time_of_day_h. It does not change the leaves"},
-          {"sunlight", &sunlight, response, "Multiplies the sun's direct light"},
-          {"sky_light", &sky_light, response, "Multiplies the ambient light"},
-          {"sun_glow", &sun_glow, response, "Multiplies what sky, haze and fog scatter toward the sun"},
-          {"sun_disc", &sun_disc, {}, "Whether the sun itself is drawn"},
-          {"haze_per_km", &haze_per_km, {0, 100}, "The extinction of air at any height: aerial perspective"},
-          {"fog_per_km", &fog_per_km, {0, 1000}, "The extinction of fog at fog_base_m"},
-          {"fog_base_m", &fog_base_m, {-10'000, 10'000}, "The height at which fog has fog_per_km"},
-          {"fog_height_m", &fog_height_m, {1, 10'000}, "The rise over which fog thins by a factor of e"},
-          {"leaf_wrap", &leaf_wrap, {0, 1}, "How far sunlight wraps round a crown"},
-          {"translucency", &translucency, {0, 2}, "Multiplies the light that passes through leaves"},
-          {"exposure_ev", &exposure_ev, {-8, 8}, "Brightens the image, in stops"},
-          {"tone_mapping", &tone_mapping, {}, "Whether highlights roll off, or clip"},
-          {"shadows", &shadows, {}, "Whether the sun casts shadows"},
-          {"shadow_distance_m", &shadow_distance_m, {1, 20'000}, "How far from the eye shadows end"},
-          {"shadow_cascades", &shadow_cascades, {1, max_cascades}, "How many shadow maps share that distance"},
-          {"shadow_map_px", &shadow_map_px, {64, 4096}, "The edge of each shadow map"},
-          {"normal_maps", &normal_maps, {}, "Whether materials' normal maps are read"},
-          {"canopy_occlusion", &canopy_occlusion, {0, 1}, "The share of sky light that a closed canopy takes"},
-          {"ground_patterns", &ground_patterns, {}, "Whether the ground is textured, or has each cover's plain colour"},
-          {"wind_m_s", &wind_m_s, {0, 50}, "The wind's mean speed"},
-          {"wind_from_deg", &wind_from_deg, bearing_deg, "The bearing that the wind comes from, clockwise from -Z"},
-          {"gust", &gust, {0, 1}, "How far gusts raise and lower the wind's force, as a share of it"},
-          {"wind_response", &wind_response, response, "Multiplies all that the wind moves"},
-          {"trunk_response", &trunk_response, response, "Multiplies the bending of trunks"},
-          {"branch_response", &branch_response, response, "Multiplies the sway of branches"},
-          {"leaf_response", &leaf_response, response, "Multiplies the flutter of leaves"},
-          {"autumn", &autumn, {0, 1}, "How far the leaves have turned"},
-          {"drop", &drop, {0, 1}, "The share of the leaves that has fallen"},
-          {"spring", &spring, {0, 1}, "How fresh and small the leaves are"}};
+  return {
+      {"sun",
+       {{"sun_azimuth_deg", &sun_azimuth_deg, bearing_deg, "The sun's bearing, clockwise from -Z"},
+        {"sun_elevation_deg", &sun_elevation_deg, {0, 90}, "The sun's height over the horizon"},
+        {"time_of_day_h", &time_of_day_h, {0, 24}, "Local solar time. It places the sun, instead of the two angles"},
+        {"latitude_deg", &latitude_deg, {-90, 90}, "For time_of_day_h. North is -Z"},
+        {"day_of_year", &day_of_year, {1, 366}, "For time_of_day_h. It does not change the leaves"},
+        {"sunlight", &sunlight, response, "Multiplies the sun's direct light"},
+        {"sky_light", &sky_light, response, "Multiplies the ambient light"},
+        {"sun_glow", &sun_glow, response, "Multiplies what sky, haze and fog scatter toward the sun"},
+        {"sun_disc", &sun_disc, {}, "Whether the sun itself is drawn"}}},
+      {"air",
+       {{"haze_per_km", &haze_per_km, {0, 100}, "The extinction of air at any height: aerial perspective"},
+        {"fog_per_km", &fog_per_km, {0, 1000}, "The extinction of fog at fog_base_m"},
+        {"fog_base_m", &fog_base_m, {-10'000, 10'000}, "The height at which fog has fog_per_km"},
+        {"fog_height_m", &fog_height_m, {1, 10'000}, "The rise over which fog thins by a factor of e"}}},
+      {"shading",
+       {{"leaf_wrap", &leaf_wrap, {0, 1}, "How far sunlight wraps round a crown"},
+        {"translucency", &translucency, {0, 2}, "Multiplies the light that passes through leaves"},
+        {"exposure_ev", &exposure_ev, {-8, 8}, "Brightens the image, in stops"},
+        {"tone_mapping", &tone_mapping, {}, "Whether highlights roll off, or clip"}}},
+      {"shadows",
+       {{"shadows", &shadows, {}, "Whether the sun casts shadows"},
+        {"shadow_distance_m", &shadow_distance_m, {1, 20'000}, "How far from the eye shadows end"},
+        {"shadow_cascades", &shadow_cascades, {1, max_cascades}, "How many shadow maps share that distance"},
+        {"shadow_map_px", &shadow_map_px, {64, 4096}, "The edge of each shadow map"}}},
+      {"surfaces",
+       {{"normal_maps", &normal_maps, {}, "Whether materials' normal maps are read"},
+        {"canopy_occlusion", &canopy_occlusion, {0, 1}, "The share of sky light that a closed canopy takes"},
+        {"ground_patterns", &ground_patterns, {}, "Whether the ground is textured, or has each cover's plain colour"}}},
+      {"wind",
+       {{"wind_m_s", &wind_m_s, {0, 50}, "The wind's mean speed"},
+        {"wind_from_deg", &wind_from_deg, bearing_deg, "The bearing that the wind comes from, clockwise from -Z"},
+        {"gust", &gust, {0, 1}, "How far gusts raise and lower the wind's force, as a share of it"},
+        {"wind_response", &wind_response, response, "Multiplies all that the wind moves"},
+        {"trunk_response", &trunk_response, response, "Multiplies the bending of trunks"},
+        {"branch_response", &branch_response, response, "Multiplies the sway of branches"},
+        {"leaf_response", &leaf_response, response, "Multiplies the flutter of leaves"}}},
+      {"seasons",
+       {{"autumn", &autumn, {0, 1}, "How far the leaves have turned"},
+        {"drop", &drop, {0, 1}, "The share of the leaves that has fallen"},
+        {"spring", &spring, {0, 1}, "How fresh and small the leaves are"}}}};
+}
+
+Params Environment::params() {
+  Params all;
+  for (ParamSection& section : sections()) std::ranges::move(section.params, std::back_inserter(all));
+  return all;
 }
 
 void Environment::read(const JsonNode& object) {

@@ -75,7 +75,9 @@ struct Environment {
   float drop = 0;
   float spring = 0;
 
-  /// For the schema and for `between`. Files go through `read` and `to_json`, which know how the sun is placed.
+  std::vector<ParamSection> sections();
+  /// Those of all the sections, for the schema and for `between`. Files go through `read` and `to_json`, which know how
+  /// the sun is placed.
   Params params();
   /// Changes what `object` names. The sun's angles and the time of day each replace the other; both at once is an
   /// error.
@@ -84,6 +86,7 @@ struct Environment {
   Json to_json() const;
   Digest digest() const;
   Features features() const;
+  bool operator==(const Environment&) const = default;
 
   SunAngles sun() const;
   glsl::Light light() const;

@@ -139,7 +139,7 @@ class Survey {
 
 }  // namespace
 
-Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& prototypes) {
+Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& prototypes, const Progress& progress) {
   Survey survey(spec, note);
   std::vector<std::vector<Stand>> stands_by_entry;
   std::vector<PlantingOrder> orders;
@@ -152,6 +152,8 @@ Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& pr
     }
     if (spec.leaves_only) require_leaves(stands_by_entry.back(), spec, orders.size());
     orders.push_back({stands_by_entry.back(), static_cast<size_t>(tree.count), tree.planting});
+    // The planting counts as one more entry.
+    progress(static_cast<double>(orders.size()) / static_cast<double>(spec.trees.size() + 1));
   }
 
   const glm::vec2 size_m = survey.planted_size_m(orders);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 
+#include "core/base/progress.hpp"
 #include "core/scene/prototype_cache.hpp"
 
 namespace forestlod {
@@ -11,7 +12,8 @@ namespace forestlod {
 using NoteSink = std::function<void(std::string_view note)>;
 
 /// Grows or imports the trees, and plants them.
-Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& prototypes);
+Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& prototypes,
+                 const Progress& progress = ignore_progress);
 Scene load_scene(const SceneSpec& spec, const NoteSink& note, const Cache& disk = {});
 
 }  // namespace forestlod

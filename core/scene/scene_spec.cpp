@@ -16,22 +16,6 @@ constexpr size_t max_entries = 256;
 constexpr std::array material_lists{std::pair("leaf_materials", &TreeSpec::leaf_materials),
                                     std::pair("wood_materials", &TreeSpec::wood_materials)};
 
-Params scene_params(SceneSpec& scene) {
-  return {{"seed", &scene.seed, seed_range, "Decides the hills, and the trees' shapes and places"},
-          {"canopy_texel_m", &scene.canopy_texel_m, {0.05, 100}, "The least edge of a texel of the canopy map"},
-          {"leaves_only", &scene.leaves_only, {}, "Leaves the wood out, for every technique and the reference"}};
-}
-
-Params tree_params(TreeSpec& tree) {
-  Params params;
-  if (tree.planting.positions.empty()) params.push_back({"count", &tree.count, tree_count_range, "Trees to plant"});
-  if (std::holds_alternative<Species>(tree.source)) {
-    params.push_back({"grade", Choice(&tree.grade, grade_names), {}, "Leaf cards or modelled leaves"});
-    params.push_back({"prototypes", &tree.prototypes, {1, 64}, "Different trees to grow, at most"});
-  }
-  return params;
-}
-
 /// A name with no extension that is not a file.
 bool names_preset(const std::string& text) {
   std::error_code error;
@@ -136,6 +120,22 @@ bool looks_like_scene(const JsonNode& root) {
 }
 
 }  // namespace
+
+Params scene_params(SceneSpec& scene) {
+  return {{"seed", &scene.seed, seed_range, "Decides the hills, and the trees' shapes and places"},
+          {"canopy_texel_m", &scene.canopy_texel_m, {0.05, 100}, "The least edge of a texel of the canopy map"},
+          {"leaves_only", &scene.leaves_only, {}, "Leaves the wood out, for every technique and the reference"}};
+}
+
+Params tree_params(TreeSpec& tree) {
+  Params params;
+  if (tree.planting.positions.empty()) params.push_back({"count", &tree.count, tree_count_range, "Trees to plant"});
+  if (std::holds_alternative<Species>(tree.source)) {
+    params.push_back({"grade", Choice(&tree.grade, grade_names), {}, "Leaf cards or modelled leaves"});
+    params.push_back({"prototypes", &tree.prototypes, {1, 64}, "Different trees to grow, at most"});
+  }
+  return params;
+}
 
 SceneSpec read_input(const JsonNode& input) {
   if (input.is_object()) return read_scene(input, "scene");

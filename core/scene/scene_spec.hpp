@@ -45,6 +45,10 @@ struct SceneSpec {
   std::string source = "scene";
 };
 
+/// The plain settings of a scene, and of one entry.
+Params scene_params(SceneSpec& scene);
+Params tree_params(TreeSpec& tree);
+
 /// `input` names a scene file, a model file, a species file or a preset.
 SceneSpec read_input(const JsonNode& input);
 

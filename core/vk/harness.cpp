@@ -62,7 +62,7 @@ class Harness final : public Renderer {
 
   void draw_backdrop(const PlannedView& planned) {
     frame_.use_uncounted(ground_program_);
-    ground_.draw(frame_, planned.view.frustum());
+    ground_.draw(frame_, planned.view.own_frustum());
     if (!planned.has_sky()) return;
     frame_.use_uncounted(sky_program_);
     vkCmdDraw(frame_.commands(), 3, 1, 0, 0);

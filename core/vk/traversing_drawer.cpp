@@ -123,7 +123,7 @@ void TraversingDrawer::update(const View& view) {
 /// culling a better history than any engine has.
 bool TraversingDrawer::culls_by_depth(const View& view) const {
   return settings_.occlusion_culling && !view.cascade && updated_ && view.time_s == updated_->time_s &&
-         view.camera.eye == updated_->camera.eye && view.camera.target == updated_->camera.target;
+         (view.frozen || view.camera == updated_->camera);
 }
 
 Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool tests_depth) const {
@@ -157,7 +157,7 @@ void TraversingDrawer::draw(Frame& frame, const View& view) {
     traverse(first);
     rasterise(first);
     // The next frame takes this pyramid too. It lacks only what has just come into view.
-    if (phase == 0 && by_depth) depth_.build(frame, view);
+    if (phase == 0 && by_depth && !view.frozen) depth_.build(frame, view);
   }
   for (uint32_t phase = 0; prepass && phase < phase_count; ++phase) {
     Sweep lit = sweep(frame, PassKind::lit_after_depth, phase, phase_count > 1);

@@ -84,6 +84,12 @@ class BillboardClouds final : public Technique, public gl::Uploadable, public Ex
                                              mean_figures(clouds_));
   }
 
+  std::vector<NamedAtlas> atlases(size_t stand) const override {
+    std::vector<NamedAtlas> all;
+    for (const Cloud& cloud : clouds_[stand]) all.push_back({name_of_cloud(all.size()), &cloud.atlas});
+    return all;
+  }
+
   Json export_stand(size_t stand, const FileSink& write) const override {
     const Prototype& prototype = scene_->stands[stand].prototype;
     Json levels = Json::array({export_level("source", prototype, expand_tree(prototype), {}, {}, write)});

@@ -48,6 +48,8 @@ class Broadleaf final : public Technique, public vk::Uploadable, public Exportab
     return std::make_unique<Drawer>(factory, built_, drawing_);
   }
 
+  std::vector<NamedAtlas> atlases(size_t stand) const override { return {{"quads", &built_.forests[stand].atlas}}; }
+
   Json export_stand(size_t stand, const FileSink& write) const override {
     return export_forest(built_.scene->stands[stand].prototype, built_.forests[stand], built_.woods[stand],
                          drawing_.threshold_px, drawing_.threshold_px * drawing_.wood_tolerance, write);

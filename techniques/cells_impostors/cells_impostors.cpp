@@ -59,12 +59,9 @@ class CellsImpostors final : public Technique, public gl::Uploadable, public Exp
     scene_ = &scene;
     ImpostorLayout layout = layout_;
     layout.size_px = static_cast<int>(std::bit_ceil(static_cast<unsigned>(layout.size_px)));
-    // The impostors take most of the time, so they alone report it.
-    const BuildContext silent{context.cache};
-    auto reductions = silent.build_stands(scene, "mesh_levels", digest_of(reduction_),
-                                          [&](const Stand& stand) { return reduce_tree(stand, reduction_); });
-    context.saved_s += silent.saved_s;
-    context.steps_s = silent.steps_s;
+    auto reductions = context.build_stands(
+        scene, "mesh_levels", digest_of(reduction_), [&](const Stand& stand) { return reduce_tree(stand, reduction_); },
+        BuildContext::Step::minor);
     auto impostors = context.build_stands(scene, "impostor", digest_of(layout),
                                           [&](const Stand& stand) { return bake_impostor(stand, layout); });
     chains_.resize(scene.stands.size());
@@ -80,6 +77,12 @@ class CellsImpostors final : public Technique, public gl::Uploadable, public Exp
     for (size_t stand = 0; stand < drawn.size(); ++stand)
       drawn[stand] = drawn_chain(scene_->stands[stand], chains_[stand]);
     return make_instanced_drawer(factory, *scene_, drawn, drawing_);
+  }
+
+  std::vector<NamedAtlas> atlases(size_t stand) const override {
+    std::vector<NamedAtlas> all{{"impostor", &chains_[stand].impostor.atlas}};
+    for (const Chain::Step& step : chains_[stand].steps) all.push_back({step.name, &step.level.cards.atlas});
+    return all;
   }
 
   Json export_stand(size_t stand, const FileSink& write) const override {

@@ -19,8 +19,8 @@ class Full final : public Technique, public gl::Uploadable, public vk::Uploadabl
   void build(const Scene& scene, const BuildContext& context) override {
     forest_.scene = &scene;
     forest_.meshes.resize(scene.stands.size());
-    context.for_each(scene.stands.size(),
-                     [&](size_t index) { forest_.meshes[index] = expand_tree(scene.stands[index].prototype); });
+    parallel_for(scene.stands.size(), context.progress,
+                 [&](size_t index) { forest_.meshes[index] = expand_tree(scene.stands[index].prototype); });
   }
 
   std::unique_ptr<gl::Drawer> upload(gl::Factory& factory) const override { return make_drawer(factory, forest_); }

@@ -70,12 +70,9 @@ class StochasticPruning final : public Technique, public gl::Uploadable, public 
 
   void build(const Scene& scene, const BuildContext& context) override {
     scene_ = &scene;
-    // One bar of progress is enough.
-    const BuildContext silent{context.cache};
-    wood_ = silent.build_stands(scene, "wood_chain", {},
-                                [](const Stand& stand) { return wood_chain(stand.prototype.wood); });
-    context.saved_s += silent.saved_s;
-    context.steps_s = silent.steps_s;
+    wood_ = context.build_stands(
+        scene, "wood_chain", {}, [](const Stand& stand) { return wood_chain(stand.prototype.wood); },
+        BuildContext::Step::minor);
     crowns_ = context.build_stands(scene, "pruned_crown",
                                    digest_of(pruning_.min_leaves, pruning_.calibrate, pruning_.max_area_lost),
                                    [&](const Stand& stand) { return prune_crown(stand, pruning_); });

@@ -122,6 +122,24 @@ TEST_P(Conformance, LevelsFollowTheUpdateAndCullingFollowsTheDraw) {
   EXPECT_NEAR(static_cast<double>(turned_back.triangles) / static_cast<double>(near_triangles), 1, 0.1);
 }
 
+TEST_P(Conformance, AFrozenViewDrawsWhatTheUpdatedViewKept) {
+  const Scene scene = scene_from_json(R"({"trees": [{"species": "aspen", "count": 12, "prototypes": 1}]})");
+  Rig rig(scene, GetParam());
+  const Flight flight = Flight::along({{{{0, 5, 0}, {10, 5, 0}}}}, {64, 48}, 1);
+  const View view = Pilot(rig.renderer(), flight).approach(0);
+  const uint64_t kept = rig.show(view, Capture::counts).triangles;
+
+  View above = view;
+  above.camera = {{0, 70, 1}, {0, 0, 0}};
+  EXPECT_GT(rig.renderer().draw(above, Capture::counts).triangles, kept);
+  above.frozen = view.frustum();
+  for (int time = 0; time < 2; ++time) {
+    const Captured frozen = rig.renderer().draw(above, Capture::counts);
+    EXPECT_EQ(frozen.triangles, kept);
+    EXPECT_GT(tree_pixels(frozen.image), 0);
+  }
+}
+
 TEST_P(Conformance, LevelsFollowTheSizeOnScreenThroughAZoomLens) {
   const Scene scene = aspen();
   Rig rig(scene, GetParam());

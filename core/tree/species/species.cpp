@@ -83,7 +83,7 @@ Params timber_params(Timber& wood) {
 /// The settings under `path`, the part of a dotted name before its last dot.
 Params params_under(Species& species, std::string_view path, const JsonNode& place) {
   std::vector<std::string> known;
-  for (SpeciesSection& section : species_sections(species)) {
+  for (ParamSection& section : species_sections(species)) {
     if (section.key == path) return std::move(section.params);
     known.emplace_back(section.key);
   }
@@ -95,7 +95,7 @@ Params params_under(Species& species, std::string_view path, const JsonNode& pla
 
 }  // namespace
 
-std::vector<SpeciesSection> species_sections(Species& species) {
+std::vector<ParamSection> species_sections(Species& species) {
   return {{"controls", control_params(species.controls)},
           {"crown", species.crown.params()},
           {"leaf", species.leaf.params()},
@@ -147,7 +147,7 @@ Species read_species(const JsonNode& root) {
     species = load_preset(names[preset->choice("preset", names)]);
   }
   if (const auto name = root.find("name")) species.name = name->string();
-  for (const SpeciesSection& section : species_sections(species)) {
+  for (const ParamSection& section : species_sections(species)) {
     if (const auto object = root.find(section.key)) read_params(*object, section.params);
   }
   if (const auto textures = root.find("textures")) read_textures(*textures, species.textures);
@@ -166,7 +166,7 @@ void set_species_value(Species& species, std::string_view key, const JsonNode& v
 Json species_to_json(const Species& species) {
   Species bound = species;  // Params point at members that they can write.
   Json root{{"format", file_format}, {"name", species.name}};
-  for (const SpeciesSection& section : species_sections(bound)) root[section.key] = params_to_json(section.params);
+  for (const ParamSection& section : species_sections(bound)) root[section.key] = params_to_json(section.params);
   if (species.controls.height == 0) root["controls"].erase("height");
   root["textures"] = textures_to_json(species.textures);
   root["recipe"] = names_of(species.recipe);

@@ -32,14 +32,9 @@ struct Species {
   BoundTextures textures;
 };
 
-/// An object of a species file whose keys are all settings.
-struct SpeciesSection {
-  std::string_view key;
-  Params params;
-};
-
-/// Bound to `species`. The ops' settings come from `Op::params`.
-std::vector<SpeciesSection> species_sections(Species& species);
+/// The objects of a species file whose keys are all settings, bound to `species`. The ops' settings come from
+/// `Op::params`.
+std::vector<ParamSection> species_sections(Species& species);
 
 /// Sorted.
 std::vector<std::string_view> preset_names();

@@ -21,7 +21,7 @@ Json species_schema() {
             {"recipe", {{"type", "array"}, {"items", text("The name of an op; they run in this order")}}},
             {"ops", {{"type", "object"}, {"additionalProperties", {{"anyOf", kinds}}}}}};
   Species defaults;
-  for (const SpeciesSection& section : species_sections(defaults)) keys[section.key] = object(section.params);
+  for (const ParamSection& section : species_sections(defaults)) keys[section.key] = object(section.params);
   keys["controls"]["properties"]["height"].erase("default");
   return object({}, keys);
 }

@@ -1,0 +1,92 @@
+#include "app/viewer/session/pane_renderer.hpp"
+
+#include "core/experiment/false_colour.hpp"
+
+namespace forestlod::viewer {
+
+PaneRenderer::PaneRenderer(OpenGpu& gpu, std::shared_ptr<const Built> built, const Flight& flight)
+    : built_(std::move(built)),
+      features_(flight.features()),
+      size_px_(flight.size_px),
+      renderer_(gpu.renderer(*built_->scene, *built_->technique, features_)) {}
+
+void PaneRenderer::capture(const View& view, const Stopwatch& watch, bool takes_picture, bool takes_counts) {
+  drawn_ = {};
+  figures_ = {};
+  passes_.clear();
+  if (takes_picture) {
+    Captured captured = renderer_->draw(view, Capture::picture);
+    figures_.frame_ms = watch.ms_until(captured.completed);
+    figures_.gpu_ms = captured.gpu_ms;
+    passes_ = std::move(captured.passes);
+    drawn_.picture = std::move(captured.image);
+  }
+  if (takes_counts) {
+    drawn_.counts = renderer_->draw(view, Capture::counts);
+    set_counts(drawn_.counts, figures_);
+  }
+  statistics_ = renderer_->statistics();
+}
+
+void PaneRenderer::follow(View view, bool takes_picture, bool takes_counts) {
+  settled_.reset();
+  // Fades need time to pass, and a history of another size is no use.
+  const bool resized = !updated_ || view.size_px != updated_->size_px;
+  view.cut = resized || view.time_s <= updated_->time_s;
+  const Stopwatch watch;
+  renderer_->update(view);
+  capture(view, watch, takes_picture, takes_counts);
+  // That frame has also paid for new targets.
+  if (resized) forget_time();
+  updated_ = view;
+}
+
+void PaneRenderer::settle(const Framing& framing, const Flight& flight) {
+  settled_.reset();
+  updated_.reset();
+  shows_frozen_ = false;
+  Pilot pilot(*renderer_, flight);
+  const View view = pilot.approach(framing.tick_in(flight));
+  const Stopwatch watch;
+  renderer_->update(view);
+  capture(view, watch, true, true);
+  updated_ = view;
+  settled_ = framing;
+}
+
+void PaneRenderer::look_at_frozen(View view, bool takes_picture, bool takes_counts) {
+  shows_frozen_ = true;
+  view.frozen = updated_->frustum();
+  view.time_s = updated_->time_s;
+  view.environment = updated_->environment;
+  view.cut = false;
+  // The temporal resolve's history moves only with `update`.
+  if (view.aa.method == Aa::taa) view.aa = {};
+  capture(view, {}, takes_picture, takes_counts);
+  // No engine draws such a frame.
+  forget_time();
+}
+
+void PaneRenderer::forget_time() {
+  figures_.frame_ms.reset();
+  figures_.gpu_ms.reset();
+  passes_.clear();
+}
+
+void PaneRenderer::measure(const ReferenceFrame& reference) {
+  FrameResult figures = figures_;
+  measure_errors(*renderer_, *updated_, drawn_, reference, std::nullopt, figures);
+  figures_ = figures;
+  drawn_.reference = reference.picture;
+}
+
+void PaneRenderer::report(Show show, PaneResult& result) const {
+  result.picture =
+      std::make_shared<Image8>(shown_picture(show == Show::error && !is_measured() ? Show::colour : show, drawn_));
+  result.figures = figures_;
+  result.bytes = renderer_->ledger().held();
+  result.statistics = statistics_;
+  result.passes = passes_;
+}
+
+}  // namespace forestlod::viewer
