@@ -48,7 +48,7 @@ uint64_t sum_of(const std::vector<Object>& queries) {
 
 }  // namespace
 
-CapturingFrame::CapturingFrame(Factory& factory) {
+CapturingFrame::CapturingFrame(Factory& factory, bool software) : software_(software) {
   for (Buffer& buffer : frame_data_) buffer = factory.working_buffer(sizeof(glsl::FrameData));
 }
 
@@ -150,8 +150,11 @@ void CapturingFrame::end_pass() {
 
 void CapturingFrame::stamp() {
   if (plan_->capture != Capture::picture) return;
+  // llvmpipe draws all of a frame's passes tile by tile, and a stamp among them would have the last tile's time.
+  if (software_) glFinish();
   glQueryCounter(queries_.stamps.emplace_back(Object::create(glCreateQueries, glDeleteQueries, GL_TIMESTAMP)),
                  GL_TIMESTAMP);
+  if (software_) glFinish();
 }
 
 void CapturingFrame::begin_query(GLenum target, std::vector<Object>& queries) {

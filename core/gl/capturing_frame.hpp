@@ -11,7 +11,7 @@ namespace forestlod::gl {
 class CapturingFrame final : public Frame {
  public:
   /// `factory` makes its buffers, and must outlive it.
-  explicit CapturingFrame(Factory& factory);
+  CapturingFrame(Factory& factory, bool software);
 
   /// `plan` must last until `finish`.
   void start(const FramePlan& plan);
@@ -45,6 +45,7 @@ class CapturingFrame final : public Frame {
   template <class Pixel>
   Image<Pixel> read_back(const TargetSpec& spec, GLenum format, GLenum type);
 
+  bool software_;
   std::array<Buffer, max_views> frame_data_;
   std::map<TargetSpec, Object> images_;
   /// By their colour and depth images.

@@ -73,7 +73,7 @@ class Harness final : public Renderer {
   Device& device_;
   FramePlanner planner_;
   Factory own_factory_;
-  CapturingFrame frame_{own_factory_};
+  CapturingFrame frame_{own_factory_, device_.info().software};
   Ground ground_;
   Program ground_program_{ground_program()};
   Program sky_program_{sky_program()};

@@ -210,6 +210,55 @@ TEST_F(ViewerSession, WhatFailsOrIsCancelledLeavesTheRestAsItWas) {
   EXPECT_EQ(result(0).picture->pixels, before.picture->pixels);
 }
 
+TEST_F(ViewerSession, ACancelWhileANewScenesTechniquesBuildReturnsToTheOldScene) {
+  open(aspens, {subject("full"), {}});
+  session.framing.environment.autumn = 1;
+  rest();
+  const PaneResult before = result(0);
+  session.open({.scene = read_input(JsonNode("bush", "")), .subjects = {subject("awkward", R"({"endless": true})")}});
+  while (session.spec().name != "bush") step();
+  session.cancel();
+  rest();
+  EXPECT_EQ(session.scene()->tree_count(), 4);
+  EXPECT_EQ(result(0).picture->pixels, before.picture->pixels);
+}
+
+TEST_F(ViewerSession, APathsWeatherStaysWithACameraThatLeavesItAndWithAFrozenPose) {
+  open(aspens, {subject("full"), {}});
+  const char* year =
+      R"({"shape": "orbit", "keyframes": [{"time_s": 2, "environment": {"autumn": 1, "time_of_day_h": 9}}]})";
+  session.open({.path = read_path(JsonNode::parse(year, "year")), .along = 0.5});
+  rest();
+  const std::array on_path{result(0), result(1)};
+  const Camera camera = *session.camera();
+  session.move_camera(camera);
+  rest();
+  EXPECT_EQ(result(0).picture->pixels, on_path[0].picture->pixels);
+  EXPECT_EQ(session.framing.weather().autumn, 0.5);
+
+  session.manner.frozen = Pose{30};
+  session.framing.pose = {.camera = camera};
+  session.draft.seed = 2;
+  session.regrow();
+  rest();
+  EXPECT_EQ(session.output().frozen->camera, camera);
+  EXPECT_EQ(session.output().view.environment.autumn, 0.5);
+  session.draft.seed = 1;
+  session.regrow();
+  rest();
+  EXPECT_EQ(result(1).picture->pixels, on_path[1].picture->pixels);
+}
+
+TEST_F(ViewerSession, TheViewOfLevelsLeavesTheCountsUnderMsaa) {
+  session.framing.aa.method = Aa::msaa;
+  open(aspens, {subject("full"), subject("full")});
+  const FrameResult before = result(0).figures;
+  session.manner.show = Show::lod;
+  rest();
+  EXPECT_EQ(result(0).figures.fragments, before.fragments);
+  EXPECT_EQ(result(0).figures.flip, before.flip);
+}
+
 TEST_F(ViewerSession, AMovingPaneSaysThatItIsSmallerAndAFrozenOneKeepsItsTrees) {
   open(aspens, {subject("full"), {}});
   const PaneResult before = result(0);

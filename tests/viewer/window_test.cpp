@@ -18,7 +18,7 @@ constexpr glm::ivec2 first_setting(274, 171);
 constexpr glm::ivec2 sun_azimuth(274, 94);
 constexpr glm::ivec2 spread_control(274, 325);
 constexpr glm::ivec2 left_pane(500, 150);
-constexpr glm::ivec2 timeline_middle(947, 594);
+constexpr glm::ivec2 timeline_middle(951, 594);
 
 class ViewerWindow : public Commands {
  protected:
@@ -160,7 +160,7 @@ TEST_F(SlowViewerWindow, EachViewAndEachPoseIsRenders) {
   ASSERT_GT(keyframes.size(), 3);
   EXPECT_EQ(keyframes.front()["eye"], pose["keyframes"][0]["eye"]);
   EXPECT_NE(keyframes.back()["eye"], keyframes.front()["eye"]);
-  display->click(timeline_middle + glm::ivec2(370, 0));
+  display->click(timeline_middle + glm::ivec2(366, 0));
   EXPECT_TRUE(shown(rendered("aspen --technique broadleaf --path flown.json --at 1")));
 }
 
@@ -185,6 +185,11 @@ TEST_F(SlowViewerWindow, TheSunAndTheSpeciesFollowTheirSlidersAndNoFileIsReplace
   EXPECT_EQ(text("mine.json"), "precious");
   display->xdotool("key Return");
   EXPECT_TRUE(eventually([&] { return text("mine.json") == text("wide.json"); }));
+
+  display->xdotool("sleep 0.3 key r sleep 0.3 key r sleep 0.2 key ctrl+q sleep 1");
+  ASSERT_FALSE(exists(folder.path() / "status")) << "it quit, and lost the recording";
+  display->xdotool("key Delete");
+  EXPECT_TRUE(eventually([&] { return exists(folder.path() / "status"); }));
 }
 
 TEST_F(Commands, ViewWithNoDisplaySaysSoAndNamesRender) {

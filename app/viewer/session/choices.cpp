@@ -40,10 +40,47 @@ int frames_through(const Flight& flight, int tick, int least) {
 
 }  // namespace
 
-PathSpec Framing::course() const { return pose.camera ? PathSpec{"pose", std::nullopt, {{0, *pose.camera}}} : *path; }
+PathSpec Framing::course() const {
+  return pose.camera ? PathSpec{"pose", std::nullopt, {{0, *pose.camera, pose.weather}}} : *path;
+}
 
 Flight Framing::flight(const Scene& scene) const {
   return Flight::along(lay_path(course(), scene, environment, size_px, duration_s), size_px, 1, aa);
+}
+
+Pose Framing::off_path(const Pose& at, const Flight& flight) const {
+  if (at.camera) return at;
+  Moment moment = flight.moments[std::min(static_cast<size_t>(at.tick), flight.moments.size() - 1)];
+  // No file can put the sun under the horizon by its angles.
+  moment.environment.sun_elevation_deg = std::max(moment.environment.sun_elevation_deg, 0.0F);
+  const Json before = environment.to_json();
+  const Json now = moment.environment.to_json();
+  Json changes = Json::object();
+  for (const auto& [key, value] : now.items()) {
+    if (!path->keyframes.empty() && before.value(key, Json()) != value) changes[key] = value;
+  }
+  return {.camera = moment.camera, .weather = changes.dump()};
+}
+
+Environment Framing::weather() const {
+  Environment kept = environment;
+  kept.read(JsonNode::parse(pose.weather, "weather"));
+  return kept;
+}
+
+void Framing::change_weather(const Json& changes) {
+  environment.read({changes, "weather"});
+  Json kept = Json::parse(pose.weather);
+  for (const auto& [key, value] : changes.items()) {
+    kept.erase(key);
+    // The clock and the angles each replace the other.
+    if (key == "time_of_day_h") {
+      kept.erase("sun_azimuth_deg");
+      kept.erase("sun_elevation_deg");
+    }
+    if (key == "sun_azimuth_deg" || key == "sun_elevation_deg") kept.erase("time_of_day_h");
+  }
+  pose.weather = kept.dump();
 }
 
 int Framing::tick_in(const Flight& flight) const {

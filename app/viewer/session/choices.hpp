@@ -18,6 +18,8 @@ inline constexpr size_t most_panes = 4;
 struct Pose {
   int tick = 0;
   std::optional<Camera> camera;
+  /// With a camera: what the path had changed of the weather where it was left, as a keyframe holds it.
+  std::string weather = "{}";
 
   bool operator==(const Pose&) const = default;
 };
@@ -34,6 +36,12 @@ struct Framing {
   /// The path that the pose is on: a free camera's has one keyframe.
   PathSpec course() const;
   Flight flight(const Scene& scene) const;
+  /// `at`, as a free camera that sees what it does on `flight`, which is this framing's path.
+  Pose off_path(const Pose& at, const Flight& flight) const;
+  /// With what a free camera has kept of the path's.
+  Environment weather() const;
+  /// Sets the keys of a JSON object, over any that were kept.
+  void change_weather(const Json& changes);
   /// The pose's tick in that flight.
   int tick_in(const Flight& flight) const;
   bool operator==(const Framing&) const = default;

@@ -1,5 +1,6 @@
 #include "app/viewer/session/pane_renderer.hpp"
 
+#include "core/base/cancel.hpp"
 #include "core/experiment/false_colour.hpp"
 
 namespace forestlod::viewer {
@@ -11,6 +12,7 @@ PaneRenderer::PaneRenderer(OpenGpu& gpu, std::shared_ptr<const Built> built, con
       renderer_(gpu.renderer(*built_->scene, *built_->technique, features_)) {}
 
 void PaneRenderer::capture(const View& view, const Stopwatch& watch, bool takes_picture, bool takes_counts) {
+  drawn_view_ = view;
   drawn_ = {};
   figures_ = {};
   passes_.clear();
@@ -49,7 +51,9 @@ void PaneRenderer::settle(const Framing& framing, const Flight& flight) {
   const View view = pilot.approach(framing.tick_in(flight));
   const Stopwatch watch;
   renderer_->update(view);
+  update_ms_ = watch.seconds() * 1000;
   capture(view, watch, true, true);
+  forget_time();
   updated_ = view;
   settled_ = framing;
 }
@@ -73,6 +77,21 @@ void PaneRenderer::forget_time() {
   passes_.clear();
 }
 
+void PaneRenderer::take_time() {
+  constexpr double least_s = 0.2;
+  double least_ms = std::numeric_limits<double>::max();
+  const Stopwatch all;
+  for (int draws = 0; all.seconds() < least_s || (draws < 3 && all.seconds() < 2); ++draws) {
+    throw_if_cancelled();
+    const Stopwatch watch;
+    least_ms = std::min(least_ms, watch.ms_until(renderer_->draw(*updated_, Capture::none).completed));
+  }
+  Captured stamped = renderer_->draw(*updated_, Capture::picture);
+  figures_.frame_ms = update_ms_ + least_ms;
+  figures_.gpu_ms = stamped.gpu_ms;
+  passes_ = std::move(stamped.passes);
+}
+
 void PaneRenderer::measure(const ReferenceFrame& reference) {
   FrameResult figures = figures_;
   measure_errors(*renderer_, *updated_, drawn_, reference, std::nullopt, figures);
@@ -80,9 +99,16 @@ void PaneRenderer::measure(const ReferenceFrame& reference) {
   drawn_.reference = reference.picture;
 }
 
-void PaneRenderer::report(Show show, PaneResult& result) const {
-  result.picture =
-      std::make_shared<Image8>(shown_picture(show == Show::error && !is_measured() ? Show::colour : show, drawn_));
+void PaneRenderer::report(Show show, PaneResult& result) {
+  if (show == Show::lod && drawn_view_.aa.method == Aa::msaa) {
+    // The mean of two levels' numbers would show as a third.
+    View plain = drawn_view_;
+    plain.aa = {};
+    result.picture = std::make_shared<Image8>(level_picture(renderer_->draw(plain, Capture::survey).image));
+  } else {
+    result.picture =
+        std::make_shared<Image8>(shown_picture(show == Show::error && !is_measured() ? Show::colour : show, drawn_));
+  }
   result.figures = figures_;
   result.bytes = renderer_->ledger().held();
   result.statistics = statistics_;

@@ -30,12 +30,14 @@ class PaneRenderer {
   /// For a frame that had to share the processor.
   void forget_time();
 
-  /// Of the settled frame.
+  /// These two are of the settled frame. Its time is the least of several draws, since the window's own frames come
+  /// first on the processor.
+  void take_time();
   void measure(const ReferenceFrame& reference);
   bool is_measured() const { return !drawn_.reference.pixels.empty(); }
 
   /// Fills in the last frame's picture and figures.
-  void report(Show show, PaneResult& result) const;
+  void report(Show show, PaneResult& result);
 
  private:
   /// The frame's time runs from `watch`'s start.
@@ -46,6 +48,8 @@ class PaneRenderer {
   glm::ivec2 size_px_;
   std::unique_ptr<Renderer> renderer_;
   std::optional<View> updated_;
+  double update_ms_ = 0;
+  View drawn_view_;
   std::optional<Framing> settled_;
   bool shows_frozen_ = false;
   Drawn drawn_;

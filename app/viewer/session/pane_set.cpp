@@ -79,16 +79,18 @@ void PaneSet::draw(const Request& request) {
   if (!request.scene) return;
   take_scene_and_panes(request);
   Framing framing = request.framing;
-  // The mean of two levels' numbers would show as a third.
-  if (request.manner.show == Show::lod && framing.aa.method == Aa::msaa) framing.aa = {};
   const Laid seen = lay(framing);
   framing.pose = request.manner.frozen.value_or(framing.pose);
   const Laid chosen = request.manner.frozen ? lay(framing) : seen;
   output_.view = seen.view();
+  // A frozen view keeps its weather and its time, so the reference must too.
+  output_.view.environment = chosen.view().environment;
+  output_.view.time_s = chosen.view().time_s;
+  if (traced_ && (traced_->seen != seen.framing || traced_->weather_of != chosen.framing.pose)) traced_.reset();
   output_.frozen = request.manner.frozen ? std::optional(chosen.view()) : std::nullopt;
   ++frames_;
   if (request.manner.moving) {
-    draw_moving(request, seen, chosen);
+    draw_moving(request, chosen);
   } else {
     draw_at_rest(request, seen, chosen);
   }
@@ -127,10 +129,10 @@ void PaneSet::record(Slot& slot, bool reduced) const {
   history.push_back({frames_, slot.result.figures, reduced});
 }
 
-void PaneSet::draw_moving(const Request& request, const Laid& seen, const Laid& chosen) {
+void PaneSet::draw_moving(const Request& request, const Laid& chosen) {
   const Manner& manner = request.manner;
   const int divisor = manner.drops_resolution && output_.device->software ? divisor_ : 1;
-  View view = reduced(seen.view(), divisor);
+  View view = reduced(output_.view, divisor);
   view.time_s = manner.clock_s.value_or(view.time_s);
   const bool takes_picture = !shows_counts(manner.show) || manner.counts_while_moving;
   const bool takes_counts = shows_counts(manner.show) || manner.counts_while_moving;
@@ -139,7 +141,9 @@ void PaneSet::draw_moving(const Request& request, const Laid& seen, const Laid& 
   if (manner.show == Show::error) note += std::string(note.empty() ? "" : "; ") + "errors show at rest";
 
   const Stopwatch watch;
-  for (const auto& slot : slots_) {
+  // The first to be drawn meets the window's own frame, so they take turns.
+  for (size_t turn = 0; turn < slots_.size(); ++turn) {
+    const auto& slot = slots_[(turn + static_cast<size_t>(frames_)) % slots_.size()];
     if (slot->skipped) continue;
     with_renderer(*slot, chosen, true, [&](PaneRenderer& renderer) {
       if (!manner.frozen) {
@@ -160,8 +164,8 @@ void PaneSet::draw_moving(const Request& request, const Laid& seen, const Laid& 
     if (view.environment.features().wind) {
       show_reference(request, nullptr, "in wind it is traced only at rest");
     } else {
-      const int coarse = std::max(coarsest_divisor, seen.framing.size_px.x / 80);
-      const ReferenceFrame frame = reference_->frame(reduced(seen.view(), coarse));
+      const int coarse = std::max(coarsest_divisor, request.framing.size_px.x / 80);
+      const ReferenceFrame frame = reference_->frame(reduced(output_.view, coarse));
       show_reference(request, &frame, fmt::format("1/{} size while moving", coarse));
     }
   }
@@ -172,8 +176,7 @@ void PaneSet::draw_at_rest(const Request& request, const Laid& seen, const Laid&
   const Manner& manner = request.manner;
   for (const auto& slot : slots_) {
     if (slot->renderer && slot->renderer->is_settled_at(chosen.framing) && !manner.frozen) continue;
-    if (slot->is_reference() ? traced_ && traced_->framing == seen.framing : slot->failed_at == chosen.framing)
-      continue;
+    if (slot->is_reference() ? traced_.has_value() : slot->failed_at == chosen.framing) continue;
     slot->result.final = false;
     slot->result.note = slot->built ? "drawing" : "";
   }
@@ -182,17 +185,22 @@ void PaneSet::draw_at_rest(const Request& request, const Laid& seen, const Laid&
   for (const auto& slot : slots_) {
     throw_if_cancelled();
     with_renderer(*slot, chosen, false, [&](PaneRenderer& renderer) {
-      // Thawing or timing a frame that is settled takes drawing it again.
-      const bool is_new = !renderer.is_settled_at(chosen.framing) ||
-                          (!manner.frozen && (renderer.shows_frozen() || (request.timed && !renderer.is_timed())));
-      if (is_new) renderer.settle(chosen.framing, *chosen.flight);
-      if (manner.frozen) renderer.look_at_frozen(seen.view(), true, true);
-      if (is_new && !request.timed) renderer.forget_time();
+      if (!renderer.is_settled_at(chosen.framing) || (!manner.frozen && renderer.shows_frozen()))
+        renderer.settle(chosen.framing, *chosen.flight);
+      if (manner.frozen) renderer.look_at_frozen(output_.view, true, true);
       report(*slot, request, "", !waits_for_error || renderer.is_measured());
-      if (is_new) record(*slot, false);
     });
     publish();
   }
+  for (const auto& slot : slots_) {
+    if (!request.timed || manner.frozen || !slot->renderer || slot->renderer->is_timed()) continue;
+    with_renderer(*slot, chosen, false, [&](PaneRenderer& renderer) {
+      renderer.take_time();
+      report(*slot, request, "", slot->result.final);
+      record(*slot, false);
+    });
+  }
+  publish();
   refine_reference(request, seen);
   publish();
 }
@@ -204,13 +212,13 @@ void PaneSet::refine_reference(const Request& request, const Laid& seen) {
   const bool measures = !manner.frozen && (manner.show == Show::error || (manner.measures_errors && request.timed));
   if (manner.frozen) note_on_errors(request, "a frozen view has no errors");
   if (!shown && !measures) return;
-  if (const auto refusal = reference_->refusal(seen.view())) {
+  if (const auto refusal = reference_->refusal(output_.view)) {
     show_reference(request, nullptr, *refusal);
     return note_on_errors(request, *refusal);
   }
 
   int divisor = shown ? coarsest_divisor : 1;
-  if (traced_ && traced_->framing == seen.framing) {
+  if (traced_) {
     divisor = traced_->divisor / 2;
     show_reference(request, &traced_->frame, divisor > 0 ? "refining" : "");
   }
@@ -226,9 +234,9 @@ void PaneSet::refine_reference(const Request& request, const Laid& seen) {
       if (measures) note_on_errors(request, fmt::format("errors wait for the reference, {}%", percent));
       publish();
     };
-    View view = seen.view();
+    View view = output_.view;
     view.size_px = reduced(view, divisor).size_px;
-    traced_ = {seen.framing, divisor, reference_->frame(view, progress)};
+    traced_ = {seen.framing, manner.frozen.value_or(seen.framing.pose), divisor, reference_->frame(view, progress)};
     show_reference(request, &traced_->frame, divisor > 1 ? "refining" : "");
     publish();
   }

@@ -39,7 +39,8 @@ class PaneSet {
   };
 
   struct Traced {
-    Framing framing;
+    Framing seen;
+    Pose weather_of;
     /// The frame is this many times smaller than the pane.
     int divisor = 0;
     ReferenceFrame frame;
@@ -54,7 +55,7 @@ class PaneSet {
   void report(Slot& slot, const Request& request, std::string note, bool final);
   void record(Slot& slot, bool reduced) const;
 
-  void draw_moving(const Request& request, const Laid& seen, const Laid& chosen);
+  void draw_moving(const Request& request, const Laid& chosen);
   void draw_at_rest(const Request& request, const Laid& seen, const Laid& chosen);
   void refine_reference(const Request& request, const Laid& seen);
   void show_reference(const Request& request, const ReferenceFrame* frame, const std::string& note);

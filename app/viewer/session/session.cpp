@@ -21,6 +21,7 @@ Session::Session(Workshop workshop) : workshop_(std::move(workshop)), drawer_(wo
 void Session::add_pane(Subject subject) { panes.push_back({next_id_++, std::move(subject)}); }
 
 void Session::queue(Load load) {
+  opening_ = !load.keeps_view;
   next_load_ = std::move(load);
   if (job_) job_->cancel();
 }
@@ -37,7 +38,8 @@ void Session::open(Opened opened) {
 
 void Session::regrow() {
   // A built-in path would fit itself to the new trees, and hide a change of size.
-  if (const std::optional<Camera> now = camera()) framing.pose = {.camera = now};
+  if (const std::optional<Camera> now = camera()) move_camera(*now);
+  pin_frozen_pose();
   const auto checked = [spec = draft] {
     for (const TreeSpec& tree : spec.trees) {
       if (const auto* species = std::get_if<Species>(&tree.source))
@@ -67,6 +69,8 @@ void Session::start(Load load) {
 
 void Session::adopt(Opened opened, std::shared_ptr<const Scene> scene, bool keeps_view) {
   if (scene) {
+    if (scene_ && !before_) before_ = {scene_, spec_, opened_spec_, panes, framing, manner.frozen, fixed_size_px};
+    trees_unsaved = keeps_view;
     scene_ = std::move(scene);
     spec_ = *std::move(opened.scene);
     for (Pane& pane : panes) {
@@ -75,8 +79,9 @@ void Session::adopt(Opened opened, std::shared_ptr<const Scene> scene, bool keep
     }
   }
   if (keeps_view) return;
+  draft = spec_;
   if (opened.scene) {
-    draft = opened_spec_ = spec_;
+    opened_spec_ = spec_;
     framing.environment = spec_.environment;
     // Keyframes belong to the scene that they were made in.
     if (!framing.path->shape) framing.path = std::make_shared<PathSpec>();
@@ -139,6 +144,13 @@ void Session::cancel() {
   if (!job_ && !next_load_) return;
   if (job_) job_->cancel();
   next_load_.reset();
+  if (before_) {
+    std::tie(scene_, spec_, opened_spec_, panes) =
+        std::tie(before_->scene, before_->spec, before_->opened_spec, before_->panes);
+    std::tie(framing, manner.frozen, fixed_size_px) =
+        std::tie(before_->framing, before_->frozen, before_->fixed_size_px);
+    before_.reset();
+  }
   draft = spec_;
   for (Pane& pane : panes) {
     if (scene_) give_up(pane, "The build was cancelled.");
@@ -166,6 +178,7 @@ void Session::ask() {
     if (!job_ && !is_built(pane) && pane.problem.empty()) start_build(pane);
     request.panes.push_back({pane.id, pane.built, pane.hidden && manner.moving});
   }
+  if (!job_) before_.reset();
   request.timed = !job_;
   drawer_.ask(request);
 }
@@ -177,6 +190,15 @@ const Flight* Session::flight() const {
 std::optional<Camera> Session::camera() const {
   if (framing.pose.camera || flight() == nullptr) return framing.pose.camera;
   return flight()->view(framing.tick_in(*flight())).camera;
+}
+
+void Session::move_camera(const Camera& camera) {
+  if (!framing.pose.camera) framing.pose = framing.off_path(framing.pose, *flight());
+  framing.pose.camera = camera;
+}
+
+void Session::pin_frozen_pose() {
+  if (manner.frozen && flight() != nullptr) manner.frozen = framing.off_path(*manner.frozen, *flight());
 }
 
 Experiment Session::experiment() const {

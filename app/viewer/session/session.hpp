@@ -8,6 +8,8 @@ namespace forestlod::viewer {
 struct Message {
   std::string text;
   bool is_error = false;
+  /// If it is only a receipt, when it was given.
+  std::optional<Stopwatch> fleeting;
 };
 
 struct Pane {
@@ -31,7 +33,7 @@ class Session {
  public:
   explicit Session(Workshop workshop);
 
-  /// Each replaces the last, if that is unfinished. Nothing changes unless the whole of it loads.
+  /// Each replaces the last, if that is unfinished. Nothing changes unless its scene loads.
   void open(const std::string& input);
   void open(Opened opened);
   /// Loads `draft`, and keeps the camera and the weather.
@@ -45,9 +47,15 @@ class Session {
   void ask();
   bool busy() const { return job() != nullptr || next_load_ || drawer_.busy() || drawer_.output() != output_; }
 
+  bool is_opening() const { return opening_ && (next_load_ || (job_ && !building_)); }
+
   void add_pane(Subject subject);
   /// Of the pose. Empty until the path has been laid.
   std::optional<Camera> camera() const;
+  /// Leaves the path, and keeps the weather that it had there. It needs `camera()`.
+  void move_camera(const Camera& camera);
+  /// So that it stays where it is when the path changes.
+  void pin_frozen_pose();
   /// Null until the chosen path has been laid over this scene.
   const Flight* flight() const;
   Experiment experiment() const;
@@ -68,6 +76,8 @@ class Session {
   std::optional<glm::ivec2> fixed_size_px;
   /// What the sliders change.
   SceneSpec draft;
+  /// Whether the trees differ from those that were last opened or saved.
+  bool trees_unsaved = false;
   std::vector<Message> messages;
 
  private:
@@ -75,6 +85,17 @@ class Session {
     std::string title;
     std::function<Opened()> read;
     bool keeps_view = false;
+  };
+
+  /// What `cancel` returns to, from when a scene has loaded until its techniques are built.
+  struct Shown {
+    std::shared_ptr<const Scene> scene;
+    SceneSpec spec;
+    SceneSpec opened_spec;
+    std::vector<Pane> panes;
+    Framing framing;
+    std::optional<Pose> frozen;
+    std::optional<glm::ivec2> fixed_size_px;
   };
 
   void queue(Load load);
@@ -92,7 +113,9 @@ class Session {
   int next_id_ = 1;
   DrawThread drawer_;
   std::shared_ptr<const Output> output_;
+  std::optional<Shown> before_;
   std::optional<Load> next_load_;
+  bool opening_ = false;
   /// What the job builds. Empty if it loads.
   std::optional<Variant> building_;
   std::optional<BackgroundJob> job_;

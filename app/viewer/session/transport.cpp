@@ -5,7 +5,7 @@ namespace forestlod::viewer {
 void Transport::play(bool on) {
   played_s_.reset();
   if (!on) return;
-  session_.framing.pose.camera.reset();
+  session_.framing.pose = {session_.framing.pose.tick};
   played_s_ = static_cast<double>(session_.framing.pose.tick) / ticks_per_second;
 }
 
@@ -14,10 +14,9 @@ void Transport::seek(int tick) {
   session_.framing.pose = {tick};
 }
 
-void Transport::choose(PathSpec path) {
-  // A frozen tick would otherwise be read on the new path.
-  if (std::optional<Pose>& frozen = session_.manner.frozen; frozen && !frozen->camera) frozen.reset();
-  session_.framing.path = std::make_shared<PathSpec>(std::move(path));
+void Transport::choose(std::shared_ptr<const PathSpec> path) {
+  session_.pin_frozen_pose();
+  session_.framing.path = std::move(path);
   seek(0);
 }
 
@@ -39,7 +38,10 @@ void Transport::record(bool on) {
     return add_keyframe();
   }
   recorded_s_.reset();
-  if (!keyframes_.empty()) choose({"recorded", std::nullopt, std::exchange(keyframes_, {})});
+  if (keyframes_.empty()) return;
+  keyframes_.front().environment = session_.framing.pose.weather;
+  choose(PathSpec{"recording " + std::to_string(++recordings_), std::nullopt, std::exchange(keyframes_, {})});
+  unsaved.push_back(session_.framing.path);
 }
 
 void Transport::advance(double elapsed_s) {

@@ -13,7 +13,8 @@ class Transport {
   bool playing() const { return played_s_.has_value(); }
   /// Puts the camera on the path.
   void seek(int tick);
-  void choose(PathSpec path);
+  void choose(PathSpec path) { choose(std::make_shared<PathSpec>(std::move(path))); }
+  void choose(std::shared_ptr<const PathSpec> path);
 
   /// When it ends, the recording becomes the path.
   void record(bool on);
@@ -22,6 +23,9 @@ class Transport {
 
   void advance(double elapsed_s);
 
+  /// The recordings that are in no file.
+  std::vector<std::shared_ptr<const PathSpec>> unsaved;
+
  private:
   void add_keyframe();
 
@@ -29,6 +33,7 @@ class Transport {
   std::optional<double> played_s_;
   std::optional<double> recorded_s_;
   std::vector<Keyframe> keyframes_;
+  int recordings_ = 0;
 };
 
 }  // namespace forestlod::viewer

@@ -46,10 +46,12 @@ Actions::Actions(Desk& desk, Window& window) : desk_(desk), window_(window) {
   actions_.push_back({"Help", "Keys and mouse", ImGuiKey_F1, [this] { desk_.shows_keys ^= true; }, {}, false});
 }
 
-void Actions::save(const std::string& what, std::string name, std::string bytes) {
-  dialog_.ask({"Save " + what, std::move(name), [this, bytes = std::move(bytes)](const std::filesystem::path& file) {
+void Actions::save(const std::string& what, std::string name, std::string bytes, std::function<void()> then) {
+  dialog_.ask({"Save " + what, std::move(name),
+               [this, bytes = std::move(bytes), then = std::move(then)](const std::filesystem::path& file) {
                  write_file(file, bytes);
-                 desk_.session.messages.push_back({"Saved " + file.string()});
+                 desk_.confirm_saved(file);
+                 then();
                }});
 }
 
@@ -58,11 +60,16 @@ void Actions::add_file_actions() {
   const auto add = [&](std::string name, ImGuiKeyChord key, std::function<void()> run, bool needs_scene = true) {
     actions_.push_back({"File", std::move(name), key, std::move(run), {}, needs_scene});
   };
-  const auto open = [&](const std::filesystem::path& file) { session.open(file.string()); };
-  add("Open…", ImGuiMod_Ctrl | ImGuiKey_O, [this, open] { dialog_.ask({"Open", "", open}); }, false);
+  const auto open_file = [this](const std::filesystem::path& file) { open(file.string()); };
+  const auto path_is_saved = [this, &session] {
+    if (!session.framing.pose.camera) std::erase(desk_.transport.unsaved, session.framing.path);
+  };
+  add("Open…", ImGuiMod_Ctrl | ImGuiKey_O, [this, open_file] { dialog_.ask({"Open", "", open_file}); }, false);
   add("Save a screenshot…", ImGuiMod_Ctrl | ImGuiKey_S, [this] {
     dialog_.ask({"Save a screenshot", "screenshot.png", [this](const std::filesystem::path& file) {
                    require_writable(file.parent_path(), "the screenshot");
+                   std::erase_if(desk_.session.messages,
+                                 [](const Message& message) { return message.fleeting.has_value(); });
                    screenshot_ = file;
                    frames_to_screenshot_ = 2;
                  }});
@@ -76,28 +83,33 @@ void Actions::add_file_actions() {
   add("Save the species…", ImGuiMod_Ctrl | ImGuiKey_T, [this, &session] {
     const auto* species = std::get_if<Species>(&session.spec().trees[desk_.entry].source);
     if (species == nullptr) throw InputError("The entry chosen under Trees is a model, and has no species to save");
-    save("the species", slug(species->name) + "_species.json", file_text(species_to_json(*species)));
+    save("the species", slug(species->name) + "_species.json", file_text(species_to_json(*species)),
+         [&session] { session.trees_unsaved &= session.spec().trees.size() > 1; });
   });
-  add("Save the path or the pose…", ImGuiMod_Ctrl | ImGuiKey_P, [this, &session] {
+  add("Save the path or the pose…", ImGuiMod_Ctrl | ImGuiKey_P, [this, &session, path_is_saved] {
     const PathSpec course = session.framing.course();
     Json path = path_to_json(course);
     // In a file of its own, a path takes the file's name.
     if (path.is_string()) path = {{"shape", path}};
     path.erase("name");
-    save(session.framing.pose.camera ? "the pose" : "the path", slug(course.name) + ".json", file_text(path));
+    save(session.framing.pose.camera ? "the pose" : "the path", slug(course.name) + ".json", file_text(path),
+         path_is_saved);
   });
-  add("Save as an experiment…", ImGuiMod_Ctrl | ImGuiKey_E, [this, &session] {
+  add("Save as an experiment…", ImGuiMod_Ctrl | ImGuiKey_E, [this, &session, path_is_saved] {
     save("the experiment", slug(session.spec().name) + "_experiment.json",
-         file_text(experiment_to_json(session.experiment())));
+         file_text(experiment_to_json(session.experiment())), [&session, path_is_saved] {
+           session.trees_unsaved = false;
+           path_is_saved();
+         });
   });
   add(
       "Cancel loading, or clear messages", ImGuiKey_Escape,
-      [&session] {
+      [this, &session] {
         if (session.job() == nullptr) session.messages.clear();
-        session.cancel();
+        desk_.cancel();
       },
       false);
-  add("Quit", ImGuiMod_Ctrl | ImGuiKey_Q, [this] { window_.close(); }, false);
+  add("Quit", ImGuiMod_Ctrl | ImGuiKey_Q, [this] { quit(); }, false);
 }
 
 void Actions::add_switch(std::string name, ImGuiKeyChord key, bool& on) {
@@ -154,6 +166,32 @@ void Actions::run(const Action& action) {
   }
 }
 
+void Actions::open(const std::string& input) {
+  risky_ = [this, input] { desk_.session.open(input); };
+  at_risk_ = desk_.session.trees_unsaved ? "The changes to the trees are not saved." : "";
+}
+
+void Actions::quit() {
+  risky_ = [this] { window_.close(); };
+  at_risk_ = desk_.session.trees_unsaved ? "The changes to the trees are not saved. " : "";
+  for (const auto& path : desk_.transport.unsaved)
+    at_risk_ += fmt::format("The path \"{}\" is not saved. ", path->name);
+}
+
+void Actions::draw_warning() {
+  if (at_risk_.empty()) return std::exchange(risky_, {})();
+  if (!ImGui::IsPopupOpen("Unsaved work")) ImGui::OpenPopup("Unsaved work");
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({em(24), 0});
+  if (!ImGui::BeginPopupModal("Unsaved work", nullptr, ImGuiWindowFlags_NoResize)) return;
+  wrapped(at_risk_, notice_colour);
+  if (ImGui::Button("Discard it (Delete)") || ImGui::IsKeyPressed(ImGuiKey_Delete)) std::exchange(risky_, {})();
+  ImGui::SameLine();
+  if (lit_button("Go back (Esc)", true) || ImGui::IsKeyPressed(ImGuiKey_Escape)) risky_ = {};
+  if (!risky_) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
 void Actions::draw_menus() {
   if (!ImGui::BeginMenuBar()) return;
   for (const char* menu : {"File", "View", "Camera", "Help"}) {
@@ -165,7 +203,7 @@ void Actions::draw_menus() {
         run(action);
       if (&action != &actions_.front() || !ImGui::BeginMenu("Open a preset")) continue;
       for (const std::string_view preset : preset_names()) {
-        if (ImGui::MenuItem(std::string(preset).c_str())) desk_.session.open(std::string(preset));
+        if (ImGui::MenuItem(std::string(preset).c_str())) open(std::string(preset));
       }
       ImGui::EndMenu();
     }
@@ -208,6 +246,7 @@ void Actions::take_keys() {
   }
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
   dialog_.draw();
+  if (risky_) draw_warning();
   if (desk_.shows_keys) draw_keys();
 }
 
@@ -217,7 +256,7 @@ void Actions::save_screenshot(const Image8& pixels) {
   const std::filesystem::path file = std::exchange(screenshot_, {});
   try {
     write_png(file, pixels);
-    desk_.session.messages.push_back({"Saved " + file.string()});
+    desk_.confirm_saved(file);
   } catch (const std::exception& error) {
     desk_.session.messages.push_back({error.what(), true});
   }

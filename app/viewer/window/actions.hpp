@@ -13,6 +13,10 @@ class Actions {
   Actions(const Actions&) = delete;
   Actions& operator=(const Actions&) = delete;
 
+  /// Each asks first if it would lose work.
+  void open(const std::string& input);
+  void quit();
+
   void draw_menus();
   /// Also draws the file dialog and the list of keys.
   void take_keys();
@@ -37,14 +41,18 @@ class Actions {
   void add_view_actions();
   void add_camera_actions();
   void add_switch(std::string name, ImGuiKeyChord key, bool& on);
-  void save(const std::string& what, std::string name, std::string bytes);
+  void save(const std::string& what, std::string name, std::string bytes, std::function<void()> then = [] {});
   void run(const Action& action);
   void draw_keys();
+  void draw_warning();
 
   Desk& desk_;
   Window& window_;
   std::vector<Action> actions_;
   FileDialog dialog_;
+  /// What would be lost, and what would lose it.
+  std::string at_risk_;
+  std::function<void()> risky_;
   std::filesystem::path screenshot_;
   int frames_to_screenshot_ = 0;
 };

@@ -15,6 +15,7 @@ size_t pick(const char* id, size_t& chosen, size_t count, auto name_of_row) {
     }
     ImGui::EndCombo();
   }
+  tooltip(id + 2);
   ImGui::SameLine();
   return chosen;
 }
@@ -30,12 +31,14 @@ void AtlasWindow::show(const std::shared_ptr<const Built>& built, const Texture&
   const int last_mip = static_cast<int>(texture.mips.size()) - 1;
   ImGui::SetNextItemWidth(em(6));
   ImGui::SliderInt("##mip", &mip_, 0, last_mip, "mip %d", ImGuiSliderFlags_AlwaysClamp);
+  tooltip("Mip 0 is the finest");
   mip_ = std::min(mip_, last_mip);
   static constexpr std::array<std::string_view, 3> channel_names{"rgb", "rgba", "alpha"};
   choose_among({&channels_, channel_names}, "Which channels show");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(em(8));
   ImGui::SliderFloat("##zoom", &zoom_, 1, 32, "zoom %.1f", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  tooltip("1 fits the window");
   const Image8& mip = texture.mips[static_cast<size_t>(mip_)];
   ImGui::SameLine();
   text(fmt::format("{} × {} texels; {:.2f} MB with mips", mip.width, mip.height,
@@ -69,16 +72,16 @@ void AtlasWindow::draw(Desk& desk) {
       fmt::format("Atlases of {}  {}###atlases", pane_letter(desk.selected), built ? built->subject.title : "");
   if (ImGui::Begin(title.c_str(), &desk.shows_atlases, ImGuiWindowFlags_NoCollapse) && built) {
     const std::vector<Stand>& stands = built->scene->stands;
-    pick("##stand", stand_, stands.size(),
+    pick("##The prototype", stand_, stands.size(),
          [&](size_t row) { return fmt::format("{}  {}", row, stands[row].prototype.name); });
     std::vector<NamedAtlas> atlases = built->technique ? built->technique->atlases(stand_) : std::vector<NamedAtlas>();
     std::erase_if(atlases, [](const NamedAtlas& named) { return named.atlas->cells.empty(); });
     if (atlases.empty()) {
       aside("It bakes no atlas for this tree. Select another pane.");
     } else {
-      pick("##atlas", atlas_, atlases.size(), [&](size_t row) { return atlases[row].name; });
+      pick("##The atlas", atlas_, atlases.size(), [&](size_t row) { return atlases[row].name; });
       const std::vector<AtlasTexture> layers = textures_of(*atlases[atlas_].atlas);
-      pick("##layer", layer_, layers.size(), [&](size_t row) { return layers[row].kind; });
+      pick("##Its layer", layer_, layers.size(), [&](size_t row) { return layers[row].kind; });
       show(built, *layers[layer_].texture);
     }
   }

@@ -15,17 +15,17 @@ void continue_row(float width_em) {
 }
 
 void choose_path(Desk& desk) {
-  ImGui::SetNextItemWidth(em(7));
-  if (!ImGui::BeginCombo("##path", desk.session.framing.path->name.c_str())) return;
-  const auto offer = [&](int row, const PathSpec& path, bool chosen) {
-    if (selectable(row, path.name, chosen)) desk.transport.choose(path);
-  };
+  ImGui::SetNextItemWidth(em(7.5F));
+  if (!ImGui::BeginCombo("##path", desk.session.framing.path->name.c_str())) return tooltip("The camera's path");
   const std::shared_ptr<const PathSpec> now = desk.session.framing.path;
   for (int shape = 0; const std::string_view name : path_shape_names) {
-    offer(shape, {std::string(name), static_cast<PathShape>(shape)}, now->keyframes.empty() && now->name == name);
+    if (selectable(shape, name, now->keyframes.empty() && now->name == name))
+      desk.transport.choose(PathSpec{std::string(name), static_cast<PathShape>(shape)});
     ++shape;
   }
-  if (const std::shared_ptr<const PathSpec> own = desk.own_path) offer(-1, *own, own == now);
+  for (int row = 0; const std::shared_ptr<const PathSpec>& own : desk.own_paths) {
+    if (selectable(--row, own->name, own == now)) desk.transport.choose(own);
+  }
   ImGui::EndCombo();
 }
 
@@ -54,7 +54,8 @@ void draw_toolbar(Desk& desk) {
 void draw_timeline(Desk& desk) {
   Transport& transport = desk.transport;
   const Framing& framing = desk.session.framing;
-  if (!framing.path->keyframes.empty()) desk.own_path = framing.path;
+  if (!framing.path->keyframes.empty() && std::ranges::count(desk.own_paths, framing.path) == 0)
+    desk.own_paths.push_back(framing.path);
   choose_path(desk);
   ImGui::SameLine();
   if (ImGui::Button(transport.playing() ? "pause###play" : "play###play", {em(4), 0}))
@@ -74,6 +75,7 @@ void draw_timeline(Desk& desk) {
     transport.seek(tick);
     desk.stir();
   }
+  if (!ImGui::IsItemActive()) tooltip("Puts the camera on the path. Left and Right step by a tick");
   ImGui::SameLine();
   const std::string record =
       transport.recording() ? fmt::format("stop {:.1f} s###record", transport.recorded_s()) : "record###record";
@@ -91,7 +93,7 @@ void draw_status(Desk& desk) {
     const auto share = static_cast<float>(job->share() > 0 ? job->share() : -ImGui::GetTime() / 2);
     ImGui::ProgressBar(share, {em(10), 0});
     ImGui::SameLine();
-    if (ImGui::Button("Cancel")) session.cancel();
+    if (ImGui::Button("Cancel")) desk.cancel();
     ImGui::SameLine();
     return text(job->cancelled() ? "Stopping" : job->title());
   }

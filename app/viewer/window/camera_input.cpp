@@ -40,7 +40,7 @@ void CameraInput::steer(Desk& desk, bool hovered, bool dragged, float picture_he
   if (!in_chord_) steer.move_m = direction * (speed_m_s * (io.KeyShift ? 4.0F : 1.0F) * std::min(io.DeltaTime, 0.05F));
   if (!orbits && notches != 0) ImGui::SetTooltip("%.3g m/s", static_cast<double>(speed_m_s_));
   if (steer == Steer()) return;
-  desk.session.framing.pose = {.camera = steered(*camera, steering, steer, desk.session.scene()->terrain)};
+  desk.session.move_camera(steered(*camera, steering, steer, desk.session.scene()->terrain));
   desk.stir();
 }
 

@@ -10,7 +10,21 @@ void Desk::set_steering(Steering steering) {
   preferences.steering = steering;
   const std::optional<Camera> camera = session.camera();
   if (steering == Steering::walk && camera)
-    session.framing.pose = {.camera = steered(*camera, steering, {}, session.scene()->terrain)};
+    session.move_camera(steered(*camera, steering, {}, session.scene()->terrain));
+}
+
+void Desk::keep_selection_valid() {
+  selected = std::min(selected, session.panes.size() - 1);
+  entry = std::min(entry, std::max<size_t>(session.draft.trees.size(), 1) - 1);
+}
+
+void Desk::cancel() {
+  session.cancel();
+  keep_selection_valid();
+}
+
+void Desk::confirm_saved(const std::filesystem::path& file) {
+  session.messages.push_back({.text = "Saved " + file.string(), .fleeting = Stopwatch()});
 }
 
 void Desk::toggle_freeze() {

@@ -17,8 +17,8 @@ struct Desk {
   size_t selected = 0;
   /// The scene's entry whose species shows.
   size_t entry = 0;
-  /// The last path that was recorded or opened, which stays on offer.
-  std::shared_ptr<const PathSpec> own_path;
+  /// Those that were recorded or opened, which stay on offer.
+  std::vector<std::shared_ptr<const PathSpec>> own_paths;
   bool labels = true;
   bool magnifier = false;
   bool wind_blows = false;
@@ -35,6 +35,9 @@ struct Desk {
   void stir();
   void set_steering(Steering steering);
   void toggle_freeze();
+  void keep_selection_valid();
+  void cancel();
+  void confirm_saved(const std::filesystem::path& file);
 };
 
 }  // namespace forestlod::viewer

@@ -12,7 +12,8 @@ constexpr int frames_plotted = 120;
 /// Calls `visit` with the index and the result of each pane that has a technique's figures.
 void each_measured(const Desk& desk, auto visit) {
   for (size_t index = 0; index < desk.session.panes.size(); ++index) {
-    if (const PaneResult* result = desk.result(index); result != nullptr && result->bytes) visit(index, *result);
+    if (const PaneResult* result = desk.result(index); result != nullptr && result->bytes && !result->stale)
+      visit(index, *result);
   }
 }
 
@@ -68,9 +69,7 @@ void draw_plots(const Desk& desk) {
   plot(desk, "triangles", &FrameResult::triangles, size);
   ImGui::SameLine(0, 0);
   plot(desk, "overdraw", &FrameResult::overdraw, size);
-  ImGui::TextDisabled(
-      "Dots are frames at full size, and faint lines reduced ones. Times are of single frames beside this window; "
-      "`run` gives those to quote.");
+  ImGui::TextDisabled("Quote times from `run`, not these. Dots are at full size, and faint lines reduced.");
 }
 
 /// Rows of named values, with a column for each pane.
@@ -115,7 +114,7 @@ class PaneTable {
 };
 
 std::string value_of(double value) {
-  return value == std::floor(value) ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+  return value == std::floor(value) || value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
 }
 std::string megabytes(size_t bytes) { return fmt::format("{:.2f} MB", static_cast<double>(bytes) / 1e6); }
 
@@ -151,7 +150,11 @@ void draw_figures(const Desk& desk) {
     if (add == &add_memory)
       aside(fmt::format("All ledgers, with the harnesses' own, hold {}.", megabytes(Ledger::held_by_all())));
     PaneTable table;
-    each_measured(desk, [&](size_t index, const PaneResult& result) { add(table, index, result); });
+    each_measured(desk, [&](size_t index, const PaneResult& result) {
+      const Image8& drawn = *result.picture;
+      table.set("frame", index, fmt::format("{} × {}  {}", drawn.width, drawn.height, result.note));
+      add(table, index, result);
+    });
     table.draw(desk);
     ImGui::EndTabItem();
   }

@@ -51,15 +51,14 @@ Captions::Captions(const Area& area, glm::vec2 anchor)
       at_(area.corner + anchor * area.size + (1.0F - 2.0F * anchor) * em(0.4F)),
       width_(std::max(area.size.x - em(1.6F), em(4))) {}
 
-void Captions::add(std::string_view words, ImU32 colour) {
+void Captions::add(const std::string& words, ImU32 colour) {
   if (words.empty()) return;
-  const char* end = words.data() + words.size();
   const glm::vec2 margin(em(0.4F), em(0.15F));
-  const glm::vec2 size = glm::vec2(ImGui::CalcTextSize(words.data(), end, false, width_)) + 2.0F * margin;
+  const glm::vec2 size = glm::vec2(ImGui::CalcTextSize(words.c_str(), nullptr, false, width_)) + 2.0F * margin;
   const glm::vec2 corner = glm::floor(at_ - anchor_ * size);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, corner + size, IM_COL32(16, 17, 19, 215), em(0.2F));
-  list.AddText(nullptr, 0, corner + margin, colour, words.data(), end, width_);
+  list.AddText(nullptr, 0, corner + margin, colour, words.c_str(), nullptr, width_);
   at_.y += (1 - 2 * anchor_.y) * (size.y + em(0.15F));
 }
 

@@ -23,7 +23,7 @@ class Captions {
  public:
   /// Each of `anchor` is 0 or 1.
   Captions(const Area& area, glm::vec2 anchor);
-  void add(std::string_view words, ImU32 colour);
+  void add(const std::string& words, ImU32 colour);
   /// As many to a line as fit. Wrapping would break a number at its point.
   void add_packed(const std::vector<std::string>& items, ImU32 colour);
 

@@ -31,6 +31,7 @@ void add_captions(Desk& desk, size_t index, const Area& area, float side, bool s
   top.add(result->note, notice_colour);
   if (desk.session.output().frozen && pane.subject.variant) top.add("levels and culling are frozen", notice_colour);
   if (shrunk) top.add("shrunk to fit", notice_colour);
+  if (result->stale || area.size.y < em(10)) return;
   Captions(area, {side, 1}).add_packed(main_figures(result->figures), ImGui::GetColorU32(ImGuiCol_Text));
 }
 
@@ -123,7 +124,7 @@ void PanesPanel::magnify(const Desk& desk, const Area& picture) {
   text(fmt::format("pixel {}, {}", place.x, place.y));
   for (size_t index = 0, drawn = 0; index < desk.session.panes.size(); ++index) {
     const PaneResult* result = desk.result(index);
-    if (result == nullptr || !result->picture) continue;
+    if (result == nullptr || !result->picture || result->stale) continue;
     const Image8& image = *result->picture;
     const glm::vec2 size(image.width, image.height);
     const glm::vec2 pixel = glm::clamp(glm::floor(share * size), glm::vec2(0), size - 1.0F);

@@ -56,8 +56,8 @@ void list_panes(Desk& desk) {
 }
 
 void draw_weather(Desk& desk) {
-  Environment& environment = desk.session.framing.environment;
-  Environment shown = environment;
+  Framing& framing = desk.session.framing;
+  Environment shown = framing.weather();
   // The angles show where the clock has put the sun.
   const SunAngles sun = shown.sun();
   shown.sun_azimuth_deg = sun.azimuth_deg;
@@ -76,9 +76,9 @@ void draw_weather(Desk& desk) {
     }
     const ParamEdit edit = edit_params(section.params, usual_params);
     if (edit.changed == nullptr) continue;
-    const bool was_still = !environment.features().wind;
-    environment.read({Json{{edit.changed->name, edit.changed->value()}}, "weather"});
-    desk.wind_blows |= was_still && environment.features().wind;
+    const bool was_still = !framing.weather().features().wind;
+    framing.change_weather({{edit.changed->name, edit.changed->value()}});
+    desk.wind_blows |= was_still && framing.weather().features().wind;
     if (!edit.finished) desk.stir();
   }
 }
@@ -121,6 +121,7 @@ void draw_trees(Desk& desk) {
     }
     ImGui::EndCombo();
   }
+  tooltip("Which of the scene's entries the controls below change");
   TreeSpec& tree = draft.trees[desk.entry];
   const TreeSpec& first = opened.trees[desk.entry];
   // A copy of a million positions in every frame would be felt.
@@ -162,7 +163,7 @@ void draw_frame(Desk& desk) {
       edit_params(shown, params(usual_fit, usual_size_px, usual_camera.fov_deg, usual_framing, usual_manner));
   if (edit.changed == nullptr) return;
   if (!edit.finished) desk.stir();
-  if (camera.fov_deg != fov_deg && session.camera()) session.framing.pose = {.camera = camera};
+  if (camera.fov_deg != fov_deg && session.camera()) session.move_camera(camera);
   session.fixed_size_px = fits && size_px == session.framing.size_px ? std::nullopt : std::optional(size_px);
 }
 
@@ -203,7 +204,11 @@ void Sidebar::draw(Desk& desk) {
     draw_technique(desk);
   });
   tab("Weather", [&] { draw_weather(desk); });
-  tab("Trees", [&] { draw_trees(desk); });
+  tab("Trees", [&] {
+    ImGui::BeginDisabled(desk.session.is_opening());
+    draw_trees(desk);
+    ImGui::EndDisabled();
+  });
   tab("Frame", [&] { draw_frame(desk); });
   ImGui::EndTabBar();
 }

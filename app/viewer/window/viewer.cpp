@@ -25,12 +25,14 @@ void Viewer::draw_centre(glm::vec2 size) {
   const float spacing = ImGui::GetStyle().ItemSpacing.y;
   const float top = ImGui::GetCursorPosY();
   draw_toolbar(desk_);
-  const float figures = preferences.figures ? std::min(em(preferences.figures_em), std::floor(size.y * 0.45F)) : 0;
-  const float below = row + (preferences.figures ? figures + em(0.3F) + 2 * spacing : 0);
+  // In a small window the pictures come first.
+  const bool has_figures = preferences.figures && size.y > em(26);
+  const float figures = has_figures ? std::min(em(preferences.figures_em), std::floor(size.y * 0.45F)) : 0;
+  const float below = row + (has_figures ? figures + em(0.3F) + 2 * spacing : 0);
   const Area area{ImGui::GetCursorScreenPos(), {size.x, size.y - (ImGui::GetCursorPosY() - top) - below}};
   panes_.draw(desk_, area.size);
   draw_timeline(desk_);
-  if (preferences.figures) {
+  if (has_figures) {
     splitter("figures_edge", {size.x, em(0.3F)}, {0, -1}, preferences.figures_em);
     if (ImGui::BeginChild("figures", {size.x, figures})) draw_figures(desk_);
     ImGui::EndChild();
@@ -73,7 +75,7 @@ void Viewer::draw() {
 
 void Viewer::take_dropped_files() {
   const std::vector<std::string> files = window_.take_dropped_files();
-  if (files.size() == 1) desk_.session.open(files.front());
+  if (files.size() == 1) actions_.open(files.front());
   if (files.size() > 1)
     desk_.session.messages.push_back({fmt::format("{} files were dropped; drop one", files.size()), true});
 }
@@ -82,7 +84,7 @@ void Viewer::pass_on_motion() {
   Session& session = desk_.session;
   Manner& manner = session.manner;
   const Transport& transport = desk_.transport;
-  const bool windy = session.framing.environment.features().wind;
+  const bool windy = session.framing.weather().features().wind;
   const bool blows = windy && desk_.wind_blows && !manner.frozen;
   manner.moving = transport.playing() || blows || ImGui::GetTime() < desk_.moving_until_s;
   // A free camera has no time of its own. Wind that is held still must not get one either.
@@ -109,8 +111,10 @@ void Viewer::run() {
     take_dropped_files();
     desk_.transport.advance(ImGui::GetIO().DeltaTime);
     session.take_finished();
-    desk_.selected = std::min(desk_.selected, session.panes.size() - 1);
-    desk_.entry = std::min(desk_.entry, std::max<size_t>(session.draft.trees.size(), 1) - 1);
+    desk_.keep_selection_valid();
+    std::erase_if(session.messages,
+                  [](const Message& message) { return message.fleeting && message.fleeting->seconds() > 4; });
+    if (window_.take_close_request()) actions_.quit();
     draw();
     pass_on_motion();
     session.ask();

@@ -106,7 +106,7 @@ bool Window::begin_frame(double patience_s) {
   }
   frame_watch_ = {};
   frames_owed_ = ImGui::GetCurrentContext()->InputEventsQueue.empty() ? std::max(frames_owed_ - 1, 0) : 2;
-  if (glfwWindowShouldClose(window_) == GLFW_TRUE) return false;
+  if (closed_) return false;
   follow_scale();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
@@ -139,8 +139,14 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::close() {
-  glfwSetWindowShouldClose(window_, GLFW_TRUE);
+  closed_ = true;
   wake();
+}
+
+bool Window::take_close_request() {
+  const bool asked = glfwWindowShouldClose(window_) == GLFW_TRUE;
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  return asked;
 }
 
 void Window::hide() { glfwHideWindow(window_); }

@@ -24,13 +24,15 @@ class Window {
   /// Ends the wait of `begin_frame`, from any thread.
   static void wake();
 
-  /// Waits for input, or at most `patience_s`. False once the user has closed the window.
+  /// Waits for input, or at most `patience_s`. False after `close`.
   bool begin_frame(double patience_s);
   /// Returns the window's pixels if they are wanted.
   Image8 end_frame(bool reads_back);
 
   void set_title(const std::string& title);
   void close();
+  /// Whether the user has asked the system to close it.
+  bool take_close_request();
   void hide();
   std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
   void note_size(Preferences& preferences) const;
@@ -41,6 +43,7 @@ class Window {
   GLFWwindow* window_ = nullptr;
   std::string title_;
   float scale_ = 0;
+  bool closed_ = false;
   /// Dear ImGui takes a few frames to show all that an event has changed.
   int frames_owed_ = 3;
   Stopwatch frame_watch_;
