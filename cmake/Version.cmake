@@ -3,6 +3,7 @@ function(forestlod_stamp_version target)
   set(source ${PROJECT_BINARY_DIR}/version.cpp)
   add_custom_target(forestlod_version
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DOUTPUT=${source}
+            "-DBUILD=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>"
             -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteVersion.cmake
     BYPRODUCTS ${source} COMMENT "Checking the version" VERBATIM)
   add_dependencies(${target} forestlod_version)

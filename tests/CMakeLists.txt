@@ -14,3 +14,8 @@ set_source_files_properties(layout_test.cpp scene/ecology_test.cpp experiment/ex
 
 # A suite whose name starts with Slow runs only under `./run-tests --full`.
 gtest_discover_tests(forestlod_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
+
+add_test(NAME Recipe.HasTheProjectsVersionAndTheEnvironmentsLibraries
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/recipe.cmake)
+add_test(NAME SlowInstallation.WorksWithTheCheckoutGone COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/elsewhere)
+set_tests_properties(SlowInstallation.WorksWithTheCheckoutGone PROPERTIES TIMEOUT 7200)

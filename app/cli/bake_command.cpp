@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
+#include "core/base/drafts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/version.hpp"
@@ -31,12 +32,7 @@ int bake(const Options& options, const Registry& registry) {
   const Variant& variant = experiment.series.front().variants.front();
   const std::unique_ptr<Technique> technique = variant.make(registry);
   const Exportable& exporter = exportable(*technique, variant.technique, registry);
-  // An engine's user may have edited what an earlier bake wrote.
-  const std::filesystem::path folder = options.out;
-  if (std::error_code error; exists(folder, error) && !(is_directory(folder, error) && is_empty(folder, error))) {
-    throw InputError(fmt::format("-o: {} is not an empty folder; name a new one, or delete it", options.out));
-  }
-  require_writable(folder, "-o");
+  FolderDraft folder(options.out, "-o");
 
   const Cache cache = open_cache();
   const Scene scene = load_scene(experiment.scenes.front(), print_note, cache);
@@ -50,12 +46,13 @@ int bake(const Options& options, const Registry& registry) {
     Json entry{
         {"name", stand.prototype.name}, {"folder", own_folder}, {"height_m", as_written(stand.bounds.height_m())}};
     entry.update(exporter.export_stand(index++, [&](const std::string& name, std::string_view bytes) {
-      write_file(folder / own_folder / name, bytes);
+      folder.write(std::filesystem::path(own_folder) / name, bytes);
     }));
     manifest["prototypes"].push_back(std::move(entry));
   }
-  write_file(folder / "bake.json", json_text(manifest) + "\n");
-  fmt::println("{}", (folder / "bake.json").string());
+  folder.write("bake.json", json_text(manifest) + "\n");
+  folder.finish();
+  fmt::println("{}", (std::filesystem::path(options.out) / "bake.json").string());
   return 0;
 }
 

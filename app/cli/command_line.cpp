@@ -6,7 +6,9 @@
 
 #include "app/cli/commands.hpp"
 #include "core/base/error.hpp"
+#include "core/base/installation.hpp"
 #include "core/base/version.hpp"
+#include "techniques/registry.hpp"
 
 namespace forestlod::cli {
 namespace {
@@ -25,7 +27,9 @@ std::string shell_word(std::string_view word) {
 
 class CommandLine {
  public:
-  explicit CommandLine(Command view) {
+  CommandLine(const std::string& program, Command view)
+      : app_("Compares level-of-detail techniques for forests against a ray-traced reference.", program) {
+    app_.get_formatter()->enable_footer_formatting(false);
     app_.require_subcommand(1);
     app_.set_version_flag("--version", fmt::format("forestlod {} ({})", version().number, version().commit));
     declare_experiments();
@@ -35,10 +39,12 @@ class CommandLine {
     declare_grow();
     declare_bake();
     declare_listings();
+    declare_cache();
+    app_.footer(examples_text({"compare oak --trees 50", "view birch --trees 200", "compare --help"}));
   }
 
   int execute(int argc, char** argv, const Registry& registry) {
-    options_.command = std::filesystem::path(argv[0]).filename().string();
+    options_.command = app_.get_name();
     options_.arguments.assign(argv + 1, argv + argc);
     for (const std::string& argument : options_.arguments) options_.command += " " + shell_word(argument);
     try {
@@ -55,9 +61,20 @@ class CommandLine {
  private:
   static constexpr std::string_view worker_name = "worker";
 
-  CLI::App& add(std::string_view name, Command command, const std::string& summary) {
+  /// Each is what follows the program's name.
+  using Examples = std::initializer_list<std::string_view>;
+
+  std::string examples_text(Examples examples) const {
+    std::string text = "EXAMPLES:";
+    for (const std::string_view example : examples) text += fmt::format("\n  {} {}", app_.get_name(), example);
+    return text;
+  }
+
+  CLI::App& add(std::string_view name, Command command, const std::string& summary, Examples examples) {
     if (name != worker_name) names_.push_back(name);
-    return *app_.add_subcommand(std::string(name), summary)->callback([this, command] { command_ = command; });
+    CLI::App& app = *app_.add_subcommand(std::string(name), summary);
+    app.footer(examples_text(examples));
+    return *app.callback([this, command] { command_ = command; });
   }
 
   void add_input(CLI::App& app) {
@@ -107,10 +124,14 @@ class CommandLine {
   }
 
   void declare_experiments() {
-    CLI::App& run_app = add("run", run, "Runs an experiment file, or continues an interrupted one");
+    CLI::App& run_app = add("run", run, "Runs an experiment file, or continues an interrupted one",
+                            {"run study.json", "run study.json --dry-run", "run study.json --shard 2/8 --out parts/2"});
     run_app.add_option("EXPERIMENT", options_.input, "An experiment file")->required();
 
-    CLI::App& compare_app = add("compare", compare, "Compares techniques on one input");
+    CLI::App& compare_app = add(
+        "compare", compare, "Compares techniques on one input",
+        {"compare my_tree.glb --trees 50 --sweep", "compare oak --grade film --path walk --environment shadows=true",
+         "compare spruce --technique broadleaf --set broadleaf.threshold_px=16"});
     add_input(compare_app);
     add_techniques(compare_app, "Runs only this one; can be repeated");
     compare_app.add_flag("--sweep", options_.sweep, "Sweeps each technique's quality setting");
@@ -128,11 +149,12 @@ class CommandLine {
       app->add_flag("--dry-run", options_.dry_run, "Lists the runs, and measures nothing");
       add_device(*app);
     }
-    add(worker_name, worker, "").group("")->add_option("JOB", options_.input)->required();
+    add(worker_name, worker, "", {}).group("")->add_option("JOB", options_.input)->required();
   }
 
   void declare_results() {
-    CLI::App& report_app = add("report", report, "Merges results, and rebuilds their report");
+    CLI::App& report_app = add("report", report, "Merges results, and rebuilds their report",
+                               {"report parts --out merged", "report after --baseline before"});
     report_app.add_option("DIR", options_.folders, "Result folders, or folders that hold them")->required();
     report_app.add_option("--out", options_.out, "Where it goes (one folder's own, or else a new one under out/)")
         ->type_name("DIR");
@@ -143,7 +165,9 @@ class CommandLine {
         ->allow_extra_args(false);
 
     CLI::App& figure_app =
-        add("figure", figure, "Lays out a result's pictures for a paper, with insets, errors and times");
+        add("figure", figure, "Lays out a result's pictures for a paper, with insets, errors and times",
+            {"figure merged -o figure.pdf",
+             "figure merged --technique broadleaf --at 0.5 --inset 200,80,48 -o figure.svg"});
     figure_app.add_option("DIR", options_.input, "A result folder")->required();
     figure_app.add_option("-o,--out", options_.out, "The file to write: .pdf, .svg or .png")
         ->type_name("FILE")
@@ -161,7 +185,10 @@ class CommandLine {
   }
 
   void declare_images() {
-    CLI::App& render_app = add("render", render, "Draws one frame, or the frames of a video");
+    CLI::App& render_app = add("render", render, "Draws one frame, or the frames of a video",
+                               {"render oak --technique reference -o oak.png",
+                                "render fir --trees 200 --technique cells_impostors --at 0.3 --show lod -o levels.png",
+                                "render birch --technique full --technique broadleaf --sequence -o frames"});
     add_input(render_app);
     add_techniques(render_app, "A technique, or reference; can be repeated with --sequence")->required();
     render_app.add_flag("--sequence", options_.sequence,
@@ -174,14 +201,17 @@ class CommandLine {
     add_view(render_app);
     add_device(render_app);
 
-    CLI::App& diff_app = add("diff", diff, "Gives the FLIP and PSNR of two images");
+    CLI::App& diff_app =
+        add("diff", diff, "Gives the FLIP and PSNR of two images", {"diff reference.png test.png --json"});
     diff_app.add_option("A", options_.input, "The reference image")->required();
     diff_app.add_option("B", options_.second_input, "The image to test")->required();
     diff_app.add_flag("--json", options_.json, "Prints JSON");
   }
 
   void declare_viewer(Command view) {
-    CLI::App& app = add("view", view, "Opens a window that shows techniques side by side");
+    CLI::App& app =
+        add("view", view, "Opens a window that shows techniques side by side",
+            {"view birch --trees 200", "view my_tree.glb --technique broadleaf --technique reference --layout wipe"});
     add_input(app);
     app.get_option("INPUT")->description("A scene, model, species or experiment file, or a preset's name");
     add_techniques(app, "A pane's technique, or reference; up to four");
@@ -193,7 +223,9 @@ class CommandLine {
   }
 
   void declare_bake() {
-    CLI::App& app = add("bake", bake, "Writes a technique's levels as glTF and its atlases as PNG");
+    CLI::App& app = add("bake", bake, "Writes a technique's levels as glTF and its atlases as PNG",
+                        {"bake my_tree.glb --technique cells_impostors -o baked",
+                         "bake willow --height 9 --technique billboard_clouds -o willow"});
     add_input(app);
     add_techniques(app, "The technique")->required()->expected(1);
     add_settings(app);
@@ -201,7 +233,8 @@ class CommandLine {
   }
 
   void declare_grow() {
-    CLI::App& app = add("grow", grow, "Grows a tree and writes it as glTF");
+    CLI::App& app = add("grow", grow, "Grows a tree and writes it as glTF",
+                        {"grow palm -o palm.glb", "grow bush --seed 3 --set leaf.curl=1 --bend 0.5 -o bush.glb"});
     app.add_option("SPECIES", options_.input, "A preset's name or a species file")->required();
     add_growth(app);
     app.add_option("--set", options_.settings, "Changes a control, or a value such as leaf.curl; can be repeated")
@@ -213,31 +246,60 @@ class CommandLine {
   }
 
   void declare_listings() {
-    CLI::App& inspect_app = add("inspect", inspect, "Says what an input holds");
+    CLI::App& inspect_app =
+        add("inspect", inspect, "Says what an input holds", {"inspect my_tree.glb", "inspect oak --grade film --json"});
     add_input(inspect_app);
     inspect_app.add_flag("--json", options_.json, "Prints JSON");
-    add("techniques", techniques, "Lists the techniques and their settings")
+    add("techniques", techniques, "Lists the techniques and their settings", {"techniques", "techniques --json"})
         .add_flag("--json", options_.json, "Prints JSON");
-    add("schema", schema, "Prints a JSON Schema for editors")
+    add("schema", schema, "Prints a JSON Schema for editors", {"schema scene"})
         .add_option("KIND", options_.input, "any (the default), species, scene, path or experiment");
-    add("devices", devices, "Lists the GPUs and software drivers");
+    add("devices", devices, "Lists the GPUs and software drivers", {"devices"});
   }
 
-  CLI::App app_{"Compares level-of-detail techniques for forests against a ray-traced reference.", "forestlod"};
+  void declare_cache() {
+    CLI::App& app =
+        add("cache", cache, "Shows or clears the cache of trees, bakes and references", {"cache", "cache clear"});
+    app.add_option("ACTION", options_.input, "show (the default) or clear");
+    app.add_flag("--json", options_.json, "Prints JSON");
+    app.footer(
+        "ENVIRONMENT:\n  FORESTLOD_CACHE             Its folder (~/.cache/forestlod)\n"
+        "  FORESTLOD_CACHE_LIMIT_GB    Past this size, the least recently used entries go (10)\n\n" +
+        app.get_footer());
+  }
+
+  CLI::App app_;
   Options options_;
   Command command_ = nullptr;
   std::vector<std::string_view> names_;
 };
 
-}  // namespace
+enum class Code { built_in, extended };
 
-int run_command_line(int argc, char** argv, const Registry& registry, Command view) {
+int exit_status(int argc, char** argv, const Registry& registry, Command view, Code code) {
   try {
-    return CommandLine(view).execute(argc, argv, registry);
+    use_installed_files();
+    if (code == Code::extended) count_executable_as_source();
+    const int status =
+        CommandLine(std::filesystem::path(argv[0]).filename().string(), view).execute(argc, argv, registry);
+    // Output that was sent to a full disk fails only here.
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "standard output cannot be written");
+    return status;
   } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "forestlod: %s\n", error.what()));
     return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : 1;
   }
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv, const Registry& registry, Command view) {
+  return exit_status(argc, argv, registry, view, Code::extended);
+}
+
+int run_built_in_command_line(int argc, char** argv, Command view) {
+  return exit_status(argc, argv, built_in_techniques(), view, Code::built_in);
 }
 
 }  // namespace forestlod::cli

@@ -20,6 +20,7 @@ int schema(const Options& options, const Registry& registry);
 int diff(const Options& options, const Registry& registry);
 int techniques(const Options& options, const Registry& registry);
 int devices(const Options& options, const Registry& registry);
+int cache(const Options& options, const Registry& registry);
 /// Becomes the executable that has this one's name and `_viewer`, which alone needs the libraries of a display.
 int start_viewer(const Options& options, const Registry& registry);
 int worker(const Options& options, const Registry& registry);

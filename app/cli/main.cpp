@@ -1,6 +1,3 @@
 #include "app/cli/command_line.hpp"
-#include "techniques/registry.hpp"
 
-int main(int argc, char** argv) {
-  return forestlod::cli::run_command_line(argc, argv, forestlod::built_in_techniques());
-}
+int main(int argc, char** argv) { return forestlod::cli::run_built_in_command_line(argc, argv); }

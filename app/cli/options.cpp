@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/cache_space.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/system.hpp"
@@ -85,6 +86,7 @@ void check_output_file(const Options& options, std::string_view extension) {
 
 Cache open_cache() {
   require_writable(cache_folder(), "the cache, which FORESTLOD_CACHE moves");
+  limit_cache(cache_folder());
   return Cache(cache_folder());
 }
 

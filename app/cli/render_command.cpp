@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
+#include "core/base/drafts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/experiment/devices.hpp"
@@ -62,10 +63,8 @@ std::vector<const TechniqueInfo*> chosen_in(const Registry& registry, const Opti
 
 void check_output(const Options& options) {
   if (!options.sequence) return check_output_file(options, ".png");
-  const std::filesystem::path folder = options.out;
-  if (lower_extension(folder) == ".png" || (exists(folder) && !(is_directory(folder) && is_empty(folder))))
+  if (lower_extension(options.out) == ".png")
     throw InputError(fmt::format("-o: a sequence needs a new or empty folder, and {} is not one", options.out));
-  require_writable(folder, "-o");
 }
 
 }  // namespace
@@ -82,6 +81,8 @@ int render(const Options& options, const Registry& registry) {
   Experiment experiment = experiment_from(of_techniques, registry);
   if (!options.frames) experiment.frames.reset();
   check_output(options);
+  std::optional<FolderDraft> film;
+  if (options.sequence) film.emplace(options.out, "-o");
   const Cache cache = open_cache();
   OpenGpu gpu(only_traced ? Gpu() : choose_gpu(list_gpus(), options.device), options.validate, cache);
 
@@ -99,7 +100,7 @@ int render(const Options& options, const Registry& registry) {
     panes.push_back(technique == nullptr ? Pane()
                                          : Pane(experiment.series[next++], registry, gpu, scene, flight, cache));
   }
-  if (!options.sequence) {
+  if (!film) {
     const int tick = flight.tick_at(along);
     write_png(options.out, panes.front().draw(tick, show, traced(tick)));
     return 0;
@@ -110,9 +111,10 @@ int render(const Options& options, const Registry& registry) {
     std::vector<Panel> panels;
     panels.reserve(panes.size());
     for (Pane& pane : panes) panels.push_back({pane.name, pane.draw(tick, show, truth)});
-    write_file(std::filesystem::path(options.out) / fmt::format("frame_{:05}.png", frame), draw_side_by_side(panels));
+    film->write(fmt::format("frame_{:05}.png", frame), draw_side_by_side(panels));
     progress(static_cast<double>(++frame) / static_cast<double>(flight.measured.size()));
   }
+  film->finish();
   fmt::println("{}: {} frames", options.out, flight.measured.size());
   return 0;
 }

@@ -1,14 +1,15 @@
-foreach(package Fontconfig glfw3 imgui implot OpenGL)
-  find_package(${package} REQUIRED)
-endforeach()
-
 # All that needs no display, so that it can be tested without one.
 file(GLOB session_sources CONFIGURE_DEPENDS session/*.cpp)
-add_library(forestlod_session STATIC ${session_sources})
+forestlod_add_library(session ${session_sources})
 target_link_libraries(forestlod_session PUBLIC forestlod_core)
 
+if(NOT FORESTLOD_VIEWER)
+  return()
+endif()
+include(${PROJECT_SOURCE_DIR}/cmake/ViewerDependencies.cmake)
+
 file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp)
-add_library(forestlod_window STATIC view_command.cpp ${window_sources})
+forestlod_add_library(window view_command.cpp ${window_sources})
 target_link_libraries(forestlod_window PUBLIC forestlod_cli PRIVATE forestlod_session Fontconfig::Fontconfig glfw
   imgui::imgui implot::implot OpenGL::GL)
 

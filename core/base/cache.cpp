@@ -2,10 +2,12 @@
 
 #include <zstd.h>
 
+#include "core/base/cache_space.hpp"
+#include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/version.hpp"
 
-// An entry is a digest of the rest of the file, then one zstd frame.
+// An entry is a digest of the rest of the file, then one zstd frame. Its time of change is that of its last use.
 
 namespace forestlod {
 
@@ -14,13 +16,22 @@ std::filesystem::path Cache::entry(std::string_view kind, const Digest& key) con
 }
 
 std::optional<std::string> Cache::load(std::string_view kind, const Digest& key) const {
-  if (folder_.empty() || !std::filesystem::is_regular_file(entry(kind, key))) return std::nullopt;
-  const std::string file = read_file(entry(kind, key));
+  if (folder_.empty()) return std::nullopt;
+  const std::filesystem::path path = entry(kind, key);
+  std::string file;
+  try {
+    file = read_file(path);
+  } catch (const InputError&) {
+    // No check could come first, since another process may evict it at any moment.
+    return std::nullopt;
+  }
   if (file.size() < sizeof(Digest)) return std::nullopt;
   const std::string_view frame = std::string_view(file).substr(sizeof(Digest));
   if (from_bytes<Digest>(file) != digest_of(frame)) return std::nullopt;
   std::string bytes(ZSTD_getFrameContentSize(frame.data(), frame.size()), '\0');
   if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != bytes.size()) return std::nullopt;
+  std::error_code evicted;
+  last_write_time(path, std::filesystem::file_time_type::clock::now(), evicted);
   return bytes;
 }
 
@@ -32,6 +43,7 @@ void Cache::store(std::string_view kind, const Digest& key, std::string_view byt
   if (ZSTD_isError(size)) throw std::runtime_error(ZSTD_getErrorName(size));
   frame.resize(size);
   write_file(entry(kind, key), to_bytes(digest_of(frame)) + frame);
+  count_cache_entry(folder_, entry(kind, key));
 }
 
 }  // namespace forestlod

@@ -5,21 +5,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <random>
 
+#include "core/base/drafts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
 namespace forestlod {
-namespace {
-
-constexpr std::string_view draft_prefix = ".draft-";
-
-std::filesystem::path draft_in(const std::filesystem::path& folder) {
-  return folder / fmt::format("{}{:08x}", draft_prefix, std::random_device()());
-}
-
-}  // namespace
 
 std::string read_file(const std::filesystem::path& path) {
   std::error_code error;
@@ -32,24 +23,12 @@ std::string read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
-void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  const std::filesystem::path draft = draft_in(path.parent_path());
-  std::ofstream stream(draft, std::ios::binary);
-  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  stream.close();
-  std::error_code error(stream ? 0 : errno, std::generic_category());
-  if (stream) std::filesystem::rename(draft, path, error);
-  if (stream && !error) return;
-  const std::string cause = error.message();
-  std::filesystem::remove(draft, error);
-  throw std::runtime_error(fmt::format("{}: cannot be written: {}", path.string(), cause));
-}
+void write_file(const std::filesystem::path& path, std::string_view bytes) { write_files({{path, bytes}}); }
 
 void remove_drafts(const std::filesystem::path& folder) {
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-    if (entry.path().filename().string().starts_with(draft_prefix)) remove(entry.path());
+    if (is_draft(entry.path())) remove(entry.path());
   }
 }
 

@@ -13,6 +13,14 @@ struct Version {
   std::string_view cache_digest;
 };
 
+/// That of forestlod's own sources. The build writes this function.
+Version library_version();
+
+/// The same, but after `count_executable_as_source` its digests cover that too.
 Version version();
+
+/// For an executable that holds another project's code. Its bytes stand for all the sources, headers, shaders and flags
+/// that went into it, so none can be left out. Call it before any thread starts.
+void count_executable_as_source();
 
 }  // namespace forestlod

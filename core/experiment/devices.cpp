@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/installation.hpp"
 #include "core/base/text.hpp"
 #include "core/gl/drawer.hpp"
 #include "core/gl/harness.hpp"
@@ -48,7 +49,8 @@ std::vector<Gpu> list_gpus() { return pair_devices(gl::Device::list(), vk::Devic
 Gpu choose_gpu(const std::vector<Gpu>& gpus, std::string_view wanted) {
   if (gpus.empty()) {
     throw std::runtime_error(
-        "no OpenGL 4.6 or Vulkan 1.3 driver was found; start through ./run, which adds software ones");
+        "no OpenGL 4.6 or Vulkan 1.3 driver was found. With no GPU, add Mesa's software drivers:\n  " +
+        software_drivers_command());
   }
   const bool by_number =
       !wanted.empty() && wanted.size() < 3 && wanted.find_first_not_of("0123456789") == std::string::npos;

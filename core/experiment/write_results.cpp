@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/csv.hpp"
-#include "core/base/files.hpp"
+#include "core/base/drafts.hpp"
 #include "core/experiment/claim_check.hpp"
 #include "core/experiment/ranking.hpp"
 #include "core/experiment/result_files.hpp"
@@ -224,8 +224,7 @@ std::string frames_csv(const Results& results) {
 
 void write_results(const Results& results, const std::filesystem::path& folder) {
   // The summary comes last, since it is what marks a folder as holding results.
-  write_file(folder / "frames.csv", frames_csv(results));
-  write_file(folder / "summary.json", summary_json(results));
+  write_files({{folder / "frames.csv", frames_csv(results)}, {folder / "summary.json", summary_json(results)}});
 }
 
 }  // namespace forestlod

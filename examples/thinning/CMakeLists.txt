@@ -1,2 +1,17 @@
-add_executable(forestlod_thinning main.cpp thinning.cpp)
-target_link_libraries(forestlod_thinning PRIVATE forestlod_cli)
+# A project of its own: copy this folder to start yours. forestlod's build includes it too, for the tests.
+cmake_minimum_required(VERSION 3.28)
+project(thinning LANGUAGES CXX)
+
+if(FORESTLOD_REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(forestlod GIT_REPOSITORY ${FORESTLOD_REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(forestlod)
+elseif(PROJECT_IS_TOP_LEVEL)
+  find_package(forestlod 0.6 REQUIRED OPTIONAL_COMPONENTS viewer)
+endif()
+
+forestlod_add_runner(forestlod_thinning
+  SOURCES thinning.cpp
+  HEADERS thinning.hpp
+  TECHNIQUES thinning_technique
+  SHADERS shaders/thinning/*)

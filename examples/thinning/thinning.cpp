@@ -1,6 +1,6 @@
 // The technique that docs/tutorial.md builds: each level keeps a quarter of the leaves, at twice the size.
 
-#include "examples/thinning/thinning.hpp"
+#include "thinning.hpp"
 
 #include "core/gl/instanced_drawer.hpp"
 #include "core/lod/wood_levels.hpp"
@@ -27,6 +27,15 @@ Levels thin(const Prototype& tree, int count, bool enlarge) {
   return levels;
 }
 
+std::vector<gl::LevelPart> shaded_parts(const Prototype& tree, const std::vector<Mesh>& meshes, float shade) {
+  std::vector<gl::LevelPart> parts = gl::material_parts(tree, meshes);
+  for (gl::LevelPart& part : parts) {
+    part.program.geometry = "shaders/thinning/thinned.vert";
+    part.program.defines.push_back("SHADE " + std::to_string(shade));
+  }
+  return parts;
+}
+
 class Thinning final : public Technique, public gl::Uploadable {
  public:
   Params params() override {
@@ -34,6 +43,7 @@ class Thinning final : public Technique, public gl::Uploadable {
         {"switch_px", &switch_px_, {1, 10'000}, "A tree that is less high than this on screen is thinned"},
         {"levels", &level_count_, {1, 5}, "The source and its thinned copies"},
         {"enlarge", &enlarge_, {}, "Enlarge the leaves that are kept, so that their area is too"},
+        {"shade", &shade_, {0.1, 2}, "How bright each level is, against the one before"},
     });
   }
 
@@ -52,7 +62,7 @@ class Thinning final : public Technique, public gl::Uploadable {
       float ends_px_per_m = switch_px_ / stand.bounds.height_m();
       for (const std::vector<Mesh>& meshes : levels_[index]) {
         const std::string name = "level_" + std::to_string(chains[index].levels.size());
-        chains[index].levels.push_back({name, gl::material_parts(stand.prototype, meshes), ends_px_per_m});
+        chains[index].levels.push_back({name, shaded_parts(stand.prototype, meshes, shade_), ends_px_per_m});
         ends_px_per_m /= 2;
       }
     }
@@ -63,6 +73,7 @@ class Thinning final : public Technique, public gl::Uploadable {
   float switch_px_ = 200;
   int level_count_ = 3;
   bool enlarge_ = true;
+  float shade_ = 1;
   gl::InstancedSettings drawing_;
 
   const Scene* scene_ = nullptr;

@@ -11,10 +11,12 @@ TEST_F(Tutorial, ItsCodeIsTheExamples) {
   const std::filesystem::path root = FORESTLOD_SOURCE_DIR;
   if (!exists(root / "docs")) GTEST_SKIP() << "the sources are not here";
   std::string sources;
-  for (const auto& file : std::filesystem::directory_iterator(root / "examples/thinning")) sources += read_file(file);
+  for (const auto& file : std::filesystem::recursive_directory_iterator(root / "examples/thinning")) {
+    if (file.is_regular_file()) sources += read_file(file);
+  }
   const std::string page = read_file(root / "docs/tutorial.md");
   int blocks = 0;
-  for (const std::string fence : {"```cpp\n", "```cmake\n"}) {
+  for (const std::string fence : {"```cpp\n", "```cmake\n", "```glsl\n"}) {
     for (size_t at = 0; (at = page.find(fence, at)) != std::string::npos; ++blocks) {
       at += fence.size();
       EXPECT_THAT(sources, HasSubstr(page.substr(at, page.find("```", at) - at)));

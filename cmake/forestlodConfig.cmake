@@ -1,0 +1,20 @@
+# find_package(forestlod [COMPONENTS viewer] [OPTIONAL_COMPONENTS viewer]). docs/installing.md lists the targets.
+if(NOT TARGET forestlod::core)
+  include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/Targets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/Runner.cmake)
+endif()
+
+if(viewer IN_LIST forestlod_FIND_COMPONENTS AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/ViewerTargets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/ViewerDependencies.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/ViewerTargets.cmake)
+  set(forestlod_viewer_FOUND TRUE)
+endif()
+
+foreach(component IN LISTS forestlod_FIND_COMPONENTS)
+  if(forestlod_FIND_REQUIRED_${component} AND NOT forestlod_${component}_FOUND)
+    set(forestlod_FOUND FALSE)
+    set(forestlod_NOT_FOUND_MESSAGE "This forestlod was installed with no component named ${component}")
+  endif()
+endforeach()
