@@ -1,7 +1,7 @@
 # A copy of the sources may lie inside another project's repository, whose commits say nothing of forestlod.
-if(EXISTS ${ROOT}/.git)
-  execute_process(COMMAND git --git-dir=.git describe --always --dirty --abbrev=12 --exclude=* WORKING_DIRECTORY ${ROOT}
-    OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(EXISTS ${CHECKOUT}/.git)
+  execute_process(COMMAND git --git-dir=.git describe --always --dirty --abbrev=12 --exclude=*
+    WORKING_DIRECTORY ${CHECKOUT} OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
 if(NOT commit)
   set(commit unknown)

@@ -9,14 +9,14 @@ recipe:
 outputs:
   - package:
       name: forestlod
-    # The last commit, so that the package's results can name it.
     source:
-      git: ..
+      path: ..
     build:
       script:
         - >-
           cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
           -DCMAKE_INSTALL_PREFIX="$PREFIX" -DFORESTLOD_TESTS=OFF -DFORESTLOD_BENCHMARKS=OFF -DFORESTLOD_EXAMPLES=OFF
+          -DFORESTLOD_CHECKOUT="$RECIPE_DIR/.."
         - cmake --build build --parallel "$CPU_COUNT"
         - cmake --install build
     requirements:

@@ -10,7 +10,7 @@ namespace forestlod {
 /// An environment variable that is already set wins. Call it before any thread starts.
 void use_installed_files();
 
-/// A shell command that puts the software drivers where `use_installed_files` looks.
+/// How to put the software drivers where `use_installed_files` looks: a shell command, where there is one.
 std::string software_drivers_command();
 
 }  // namespace forestlod

@@ -52,7 +52,7 @@ void use_installed_files() {
 std::string software_drivers_command() {
   const fs::path prefix = library_prefix();
   const fs::path drivers = drivers_prefix(prefix);
-  if (drivers == prefix && !exists(prefix / "conda-meta")) return "apt install mesa-vulkan-drivers libegl-mesa0";
+  if (drivers == prefix && !exists(prefix / "conda-meta")) return "your system's packages of lavapipe and llvmpipe";
   return fmt::format("micromamba {} -p \"{}\" -c conda-forge mesa-lavapipe mesa-llvmpipe",
                      exists(drivers) ? "install" : "create", drivers.string());
 }
