@@ -56,6 +56,11 @@ outputs:
         - indicators 2.3.*
         - fontconfig
         - zlib
+      run:
+        # Its package does not ask for this itself.
+        - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
+    about:
+      license_file: LICENSE
     tests:
       - script:
           - forestlod --version
@@ -108,4 +113,3 @@ outputs:
 about:
   summary: Compares level-of-detail techniques for forests against a ray-traced reference
   license: MIT
-  license_file: ../LICENSE

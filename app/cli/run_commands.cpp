@@ -5,7 +5,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
 #include "core/base/error.hpp"
-#include "core/base/system.hpp"
+#include "core/base/installation.hpp"
 #include "core/experiment/report/report.hpp"
 #include "core/experiment/runner.hpp"
 
@@ -43,7 +43,7 @@ int run_and_report(Experiment experiment, const Gpu& gpu, const Options& options
                                           .gpu = gpu,
                                           .validate = options.validate,
                                           .cache = open_cache(),
-                                          .worker = {this_executable().string(), "worker"},
+                                          .worker = {running_executable().string(), "worker"},
                                           .spare_software_driver = spare_software_driver,
                                           .note = print_note,
                                           .begin_step = begin_step});

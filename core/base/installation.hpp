@@ -1,10 +1,15 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
-// What came with the libraries that this process has loaded, from a conda environment or from the archive.
+// The files that this process runs from: its executable, and what came with its libraries in a conda environment or the
+// archive.
 
 namespace forestlod {
+
+/// A path to the very file that this process runs, even once a build or an upgrade has put another in its place.
+std::filesystem::path running_executable();
 
 /// Shows the loaders the software drivers, beside the system's, and the archive's libraries where their data is.
 /// An environment variable that is already set wins. Call it before any thread starts.

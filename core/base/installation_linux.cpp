@@ -32,6 +32,8 @@ void set_default(const char* name, const std::string& value) { setenv(name, valu
 
 }  // namespace
 
+fs::path running_executable() { return "/proc/self/exe"; }
+
 void use_installed_files() {
   const fs::path prefix = library_prefix();
   const fs::path share = drivers_prefix(prefix) / "share";

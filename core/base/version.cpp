@@ -2,7 +2,7 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/files.hpp"
-#include "core/base/system.hpp"
+#include "core/base/installation.hpp"
 
 namespace forestlod {
 namespace {
@@ -20,6 +20,6 @@ Version version() {
   return whole;
 }
 
-void count_executable_as_source() { executable_digest() = digest_of(read_file(this_executable())).hex(); }
+void count_executable_as_source() { executable_digest() = digest_of(read_file(running_executable())).hex(); }
 
 }  // namespace forestlod

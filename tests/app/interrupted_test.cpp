@@ -119,6 +119,13 @@ TEST_F(SlowInterrupted, PicturesFiguresAndReportsKeepTheirOldFiles) {
   }
 }
 
+TEST_F(SlowInterrupted, ARebuildDuringAnExperimentDoesNotReachItsWorkers) {
+  const Outcome outcome = shell(R"(cp "$FORESTLOD"_thinning runner
+      ./runner compare bush --technique thinning --size 32x24 --frames 1 --repeats 2 --out a 2>log &
+      until [ -s log ]; do sleep 0.01; done; rm runner; cp /bin/false runner; wait $!)");
+  EXPECT_EQ(outcome.status, 0) << text("log");
+}
+
 TEST_F(SlowInterrupted, AMergeThatCannotGrowStaysReadable) {
   const std::string compare =
       "compare bush --technique full --technique stochastic_pruning --size 32x24 --frames 1 --repeats 1";
