@@ -114,7 +114,7 @@ TEST_F(CacheSpace, NeitherEvictionNorClearingTouchesOtherFiles) {
 
 TEST_F(CacheSpace, ProcessesThatEvictAndClearEachOthersEntriesAllGetRightValues) {
   limit_cache(folder.path());
-  const auto work = [&](int process) noexcept {
+  const auto work = [&](int process) {
     for (int step = 0; step < 200; ++step) {
       const int key = step * (process + 1) % 17;
       if (cache.get("noise", digest_of(key), [&] { return noise(key); }) != noise(key)) return 1;
@@ -125,7 +125,11 @@ TEST_F(CacheSpace, ProcessesThatEvictAndClearEachOthersEntriesAllGetRightValues)
   std::array<pid_t, 4> children{};
   for (int process = 0; pid_t& child : children) {
     child = fork();
-    if (child == 0) _exit(work(process));
+    try {
+      if (child == 0) _exit(work(process));
+    } catch (const std::exception&) {
+      _exit(2);
+    }
     ++process;
   }
   for (const pid_t child : children) {
