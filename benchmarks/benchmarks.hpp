@@ -24,6 +24,9 @@ void register_cells_benchmarks();
 /// Each command as a process, with an empty cache. `scratch` takes their files.
 void register_command_benchmarks(const std::filesystem::path& scratch);
 
+/// Importing a model of 200,000 triangles and one of 2 M, as GLB and as OBJ, beside the time that assimp takes.
+void register_import_benchmarks(const std::filesystem::path& scratch);
+
 /// For a million trees: the terrain, each way of planting, and the canopy map.
 void register_land_benchmarks();
 

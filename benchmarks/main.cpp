@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
   forestlod::register_backdrop_benchmarks();
   forestlod::register_cells_benchmarks();
   forestlod::register_command_benchmarks(scratch);
+  forestlod::register_import_benchmarks(scratch);
   forestlod::register_land_benchmarks();
   forestlod::register_prototype_benchmarks(scratch);
   forestlod::register_skeleton_benchmarks();

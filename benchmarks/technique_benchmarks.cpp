@@ -84,7 +84,7 @@ void time_frame(benchmark::State& state, const TechniqueInfo& info, const Benchm
 }  // namespace
 
 void register_technique_benchmarks() {
-  for (const TechniqueInfo& info : built_in_techniques()) {
+  for (const TechniqueInfo& info : for_any_tree(built_in_techniques())) {
     benchmark::RegisterBenchmark(fmt::format("build_scaling/{}", info.name), time_build_scaling, info)
         ->UseManualTime()
         ->Iterations(1);

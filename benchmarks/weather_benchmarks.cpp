@@ -59,7 +59,7 @@ void time_weather(benchmark::State& state, const TechniqueInfo& info, PathShape 
 }  // namespace
 
 void register_weather_benchmarks() {
-  for (const TechniqueInfo& info : built_in_techniques()) {
+  for (const TechniqueInfo& info : for_any_tree(built_in_techniques())) {
     const auto add = [&](std::string_view place, PathShape shape, double along) {
       benchmark::RegisterBenchmark(fmt::format("weather/{}/{}", info.name, place), time_weather, info, shape, along)
           ->UseRealTime()

@@ -1,5 +1,6 @@
 #include "techniques/registry.hpp"
 
+#include "techniques/authored/authored.hpp"
 #include "techniques/billboard_clouds/billboard_clouds.hpp"
 #include "techniques/broadleaf/broadleaf.hpp"
 #include "techniques/cells_impostors/cells_impostors.hpp"
@@ -17,6 +18,7 @@ Registry built_in_techniques() {
       billboard_clouds_technique(),
       stochastic_pruning_technique(),
       cluster_lod_technique(),
+      authored_technique(),
   };
 }
 

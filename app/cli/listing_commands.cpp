@@ -7,6 +7,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/console.hpp"
+#include "app/cli/model_facts.hpp"
 #include "core/experiment/devices.hpp"
 #include "core/experiment/file_schema.hpp"
 #include "core/scene/load_scene.hpp"
@@ -123,13 +124,16 @@ int inspect(const Options& options, const Registry& /*registry*/) {
   facts["canopy"] = describe(scene.canopy);
   Species* species = spec.trees.size() == 1 ? std::get_if<Species>(&spec.trees.front().source) : nullptr;
   if (species != nullptr) facts.update(describe(*species));
+  const Json models = describe_models(spec, open_cache());
   if (options.json) {
+    if (!models.empty()) facts["models"] = models;
     fmt::println("{}", json_text(facts));
     return 0;
   }
   facts.erase("controls");
   if (facts.contains("prototypes")) facts["prototypes"] = facts["prototypes"].size();
   for (const auto& [key, value] : facts.items()) fmt::println("{:<16}{}", key, plain(value));
+  print_models(models);
   if (species != nullptr) {
     fmt::println("controls");
     print_params(control_params(species->controls));

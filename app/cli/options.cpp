@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/system.hpp"
+#include "core/scene/load_model.hpp"
 
 namespace forestlod::cli {
 namespace {
@@ -24,7 +25,16 @@ glm::ivec2 typed_size(const std::string& text) {
   return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
 }
 
-std::vector<Series> series_from(const Options& options, const Registry& registry, Rasters rasters) {
+bool all_have_authored_levels(const SceneSpec& scene) {
+  const auto is_model = [](const TreeSpec& tree) { return !std::holds_alternative<Species>(tree.source); };
+  const auto has_levels = [](const TreeSpec& tree) {
+    return !load_model(tree, open_cache()).stand.authored_levels.empty();
+  };
+  return std::ranges::all_of(scene.trees, is_model) && std::ranges::all_of(scene.trees, has_levels);
+}
+
+std::vector<Series> series_from(const Options& options, const Registry& registry, Rasters rasters,
+                                const SceneSpec& scene) {
   struct Chosen {
     const TechniqueInfo* technique;
     std::vector<Override> settings;
@@ -39,7 +49,9 @@ std::vector<Series> series_from(const Options& options, const Registry& registry
     if (find_chosen(technique) == chosen.end()) chosen.push_back({&technique});
   }
   if (chosen.empty()) {
-    for (const TechniqueInfo& technique : registry) chosen.push_back({&technique});
+    for (const TechniqueInfo& technique : registry) {
+      if (!technique.needs_authored_levels || all_have_authored_levels(scene)) chosen.push_back({&technique});
+    }
   }
 
   for (const std::string& setting : options.settings) {
@@ -115,7 +127,7 @@ SceneSpec scene_from(const Options& options) {
 
 Experiment experiment_from(const Options& options, const Registry& registry, Rasters rasters, Experiment experiment) {
   experiment.scenes = {scene_from(options)};
-  experiment.series = series_from(options, registry, rasters);
+  experiment.series = series_from(options, registry, rasters, experiment.scenes.front());
   experiment.name = experiment.scenes.front().name;
   experiment.scenes.front().environment.read(environment_changes(options.environment));
   const auto given = [](const Options::Text& text, const char* option) {

@@ -132,7 +132,8 @@ Experiment read_experiment(const std::filesystem::path& file, const Registry& re
     for (const JsonNode& node : techniques->items(1, max_listed))
       std::ranges::move(read_series(node, registry), std::back_inserter(experiment.series));
   } else {
-    for (const TechniqueInfo& technique : registry) experiment.series.push_back(make_series(technique, {}, {}, false));
+    for (const TechniqueInfo& technique : for_any_tree(registry))
+      experiment.series.push_back(make_series(technique, {}, {}, false));
   }
   number_repeats(experiment.scenes);
   number_repeats(experiment.paths);

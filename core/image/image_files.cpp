@@ -11,6 +11,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/image/tga.hpp"
 
 namespace forestlod {
 namespace {
@@ -18,12 +19,21 @@ namespace {
 constexpr int64_t max_side = 16384;
 constexpr int64_t max_image_pixels = int64_t{8192} * 8192;
 
-template <class Pixel>
-Image<Pixel> allocate_image(int64_t width, int64_t height, std::string_view source, int64_t max_pixels) {
+/// Twice what the largest image takes at 16 bits a channel.
+constexpr uintmax_t max_file_bytes = uintmax_t{1} << 30;
+constexpr std::string_view png_signature = "\x89PNG";
+constexpr std::string_view jpeg_signature = "\xFF\xD8";
+
+void check_size(int64_t width, int64_t height, std::string_view source, int64_t max_pixels = max_image_pixels) {
   if (width > max_side || height > max_side || width * height > max_pixels) {
     throw InputError(fmt::format("{}: {} x {} pixels is too large; scale it down to at most {} a side and {} in all",
                                  source, width, height, max_side, max_pixels));
   }
+}
+
+template <class Pixel>
+Image<Pixel> allocate_image(int64_t width, int64_t height, std::string_view source, int64_t max_pixels) {
+  check_size(width, height, source, max_pixels);
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
@@ -82,8 +92,10 @@ class PngReader {
   png_infop info_ = png_create_info_struct(png_);
 };
 
+using JpegDecoder = std::unique_ptr<void, decltype(&tj3Destroy)>;
+
 Image8 decode_jpeg(std::string_view bytes, std::string_view source) {
-  const std::unique_ptr<void, decltype(&tj3Destroy)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
+  const JpegDecoder decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
   const auto check = [&](bool good) {
     if (!good) throw InputError(fmt::format("{}: damaged JPEG: {}", source, tj3GetErrorStr(decoder.get())));
   };
@@ -101,16 +113,40 @@ Image8 decode_jpeg(std::string_view bytes, std::string_view source) {
 }  // namespace
 
 Image8 decode_image(std::string_view bytes, std::string_view source) {
-  if (bytes.starts_with("\x89PNG")) return PngReader<Rgba8>(bytes, source).read(max_image_pixels);
-  if (bytes.starts_with("\xFF\xD8")) return decode_jpeg(bytes, source);
-  throw InputError(fmt::format("{}: not a PNG or JPEG image; save it as one of those", source));
+  if (bytes.starts_with(png_signature)) return PngReader<Rgba8>(bytes, source).read(max_image_pixels);
+  if (bytes.starts_with(jpeg_signature)) return decode_jpeg(bytes, source);
+  const std::optional<glm::ivec2> size = tga_size(bytes);
+  if (!size) throw InputError(fmt::format("{}: not a PNG, JPEG or TGA image; save it as one of those", source));
+  Image8 image = allocate_image<Rgba8>(size->x, size->y, source, max_image_pixels);
+  decode_tga(bytes, source, image);
+  return image;
+}
+
+void refuse_large_image(std::string_view first_bytes, std::string_view source) {
+  const auto* data = reinterpret_cast<const unsigned char*>(first_bytes.data());
+  // A PNG's first chunk starts with its width and height.
+  if (first_bytes.starts_with(png_signature) && first_bytes.size() >= 24) {
+    check_size(png_get_uint_32(data + 16), png_get_uint_32(data + 20), source);
+  } else if (first_bytes.starts_with(jpeg_signature)) {
+    const JpegDecoder decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
+    if (tj3DecompressHeader(decoder.get(), data, first_bytes.size()) == 0)
+      check_size(tj3Get(decoder.get(), TJPARAM_JPEGWIDTH), tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT), source);
+  } else if (const auto size = tga_size(first_bytes)) {
+    check_size(size->x, size->y, source);
+  }
 }
 
 Image<glm::u16vec4> decode_deep_png(std::string_view bytes, std::string_view source, int64_t max_pixels) {
   return PngReader<glm::u16vec4>(bytes, source).read(max_pixels);
 }
 
-Image8 read_image(const std::filesystem::path& file) { return decode_image(read_file(file), file.string()); }
+Image8 read_image(const std::filesystem::path& file) {
+  std::error_code unreadable;
+  if (const uintmax_t bytes = file_size(file, unreadable); !unreadable && bytes > max_file_bytes) {
+    throw InputError(fmt::format("{}: larger than the limit of 1 GiB for an image; scale it down", file.string()));
+  }
+  return decode_image(read_file(file), file.string());
+}
 
 std::string encode_png(const Image8& image) {
   png_image png{.version = PNG_IMAGE_VERSION,

@@ -3,10 +3,16 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/scene/camera.hpp"
+
 namespace forestlod {
 
 float size_m(const TreeBounds& bounds) {
   return std::max({bounds.height_m(), bounds.box.size().x, bounds.box.size().z});
+}
+
+float px_per_m_at(float distance_m, const TreeBounds& bounds) {
+  return Camera{.fov_deg = 40}.focal_px(1080) / distance_m * reference_tree_size_m / size_m(bounds);
 }
 
 glsl::LevelRule level_rule(const Stand& stand, std::span<const float> ends_px_per_m, float hysteresis,

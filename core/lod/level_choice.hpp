@@ -21,6 +21,10 @@ inline constexpr float reference_tree_size_m = 15;
 /// The greater of a tree's height and width.
 float size_m(const TreeBounds& bounds);
 
+/// How many pixels a metre of this tree covers when it looks as large as a tree of the reference size does from
+/// `distance_m`, at 1080 lines over 40 degrees.
+float px_per_m_at(float distance_m, const TreeBounds& bounds);
+
 /// `ends_px_per_m` descend, and are fewer than `max_levels`. The level after them never ends.
 glsl::LevelRule level_rule(const Stand& stand, std::span<const float> ends_px_per_m, float hysteresis,
                            float most_px_at_1m = std::numeric_limits<float>::max());

@@ -56,6 +56,8 @@ struct TechniqueInfo {
   std::string_view quality_setting;
   std::vector<double> quality_sweep;
   std::unique_ptr<Technique> (*make)() = nullptr;
+  /// Whether it can draw only models that have their own LODs.
+  bool needs_authored_levels = false;
 };
 
 using Registry = std::vector<TechniqueInfo>;
@@ -64,6 +66,9 @@ template <class T>
 std::unique_ptr<Technique> make_technique() {
   return std::make_unique<T>();
 }
+
+/// Those that can draw every scene.
+Registry for_any_tree(Registry registry);
 
 /// The technique that `name` holds, or an InputError that suggests one.
 const TechniqueInfo& find_technique(const Registry& registry, const JsonNode& name);

@@ -51,7 +51,7 @@ std::vector<ParamSection> Environment::sections() {
         {"shadow_cascades", &shadow_cascades, {1, max_cascades}, "How many shadow maps share that distance"},
         {"shadow_map_px", &shadow_map_px, {64, 4096}, "The edge of each shadow map"}}},
       {"surfaces",
-       {{"normal_maps", &normal_maps, {}, "Whether materials' normal maps are read"},
+       {{"normal_maps", &normal_maps, {}, "Whether materials' normal and translucency maps are read"},
         {"canopy_occlusion", &canopy_occlusion, {0, 1}, "The share of sky light that a closed canopy takes"},
         {"ground_patterns", &ground_patterns, {}, "Whether the ground is textured, or has each cover's plain colour"}}},
       {"wind",

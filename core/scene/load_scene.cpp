@@ -6,22 +6,16 @@
 
 #include "core/base/error.hpp"
 #include "core/scene/heightmap.hpp"
+#include "core/scene/load_model.hpp"
 #include "core/scene/planting.hpp"
-#include "core/tree/crown_shade.hpp"
-#include "core/tree/import/import.hpp"
-#include "core/tree/import/rig.hpp"
 
 namespace forestlod {
 namespace {
 
-Stand imported_stand(const TreeSpec& tree, const NoteSink& note) {
-  ImportedTree imported = import_tree(std::get<std::filesystem::path>(tree.source),
-                                      {tree.height_m, tree.leaf_materials, tree.wood_materials});
-  for (const std::string& line : imported.notes) note(line);
-  rig_from_geometry(imported.prototype);
-  shade_crown(imported.prototype);
-  if (tree.evergreen) imported.prototype.seasons.evergreen = *tree.evergreen;
-  return Stand(std::move(imported.prototype));
+Stand imported_stand(const TreeSpec& tree, const NoteSink& note, const Cache& disk) {
+  LoadedModel loaded = load_model(tree, disk);
+  for (const std::string& line : loaded.notes) note(line);
+  return std::move(loaded.stand);
 }
 
 std::vector<Stand> grown_stands(const TreeSpec& tree, int seed, PrototypeCache& prototypes) {
@@ -38,6 +32,7 @@ std::vector<Stand> grown_stands(const TreeSpec& tree, int seed, PrototypeCache& 
 void leave_out_wood(Stand& stand) {
   Prototype& prototype = stand.prototype;
   prototype.wood.clear();
+  for (Prototype& level : stand.authored_levels) level.wood.clear();
   // The bark's textures would count toward every technique's memory.
   const auto is_wood = [](const Material& material) { return material.tissue == Tissue::wood; };
   for (Mesh& leaf : prototype.base_leaves) {
@@ -148,7 +143,7 @@ Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& pr
     if (std::holds_alternative<Species>(tree.source)) {
       stands_by_entry.push_back(grown_stands(tree, spec.seed, prototypes));
     } else {
-      stands_by_entry.emplace_back().push_back(imported_stand(tree, note));
+      stands_by_entry.emplace_back().push_back(imported_stand(tree, note, prototypes.disk()));
     }
     if (spec.leaves_only) require_leaves(stands_by_entry.back(), spec, orders.size());
     orders.push_back({stands_by_entry.back(), static_cast<size_t>(tree.count), tree.planting});

@@ -19,6 +19,8 @@ class PrototypeCache {
   /// As many as `tree`, which holds a species, has use for. They have no trees yet. Missing ones grow in parallel.
   std::vector<Stand> stands(const TreeSpec& tree, int seed);
 
+  const Cache& disk() const { return disk_; }
+
   /// How many prototypes were in neither cache.
   size_t grown() const { return grown_; }
 

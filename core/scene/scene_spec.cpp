@@ -6,15 +6,14 @@
 
 #include "core/base/files.hpp"
 #include "core/base/schema.hpp"
-#include "core/tree/import/import.hpp"
+#include "core/scene/model_spec.hpp"
+#include "core/tree/import/formats.hpp"
 #include "core/tree/species/arbaro.hpp"
 
 namespace forestlod {
 namespace {
 
 constexpr size_t max_entries = 256;
-constexpr std::array material_lists{std::pair("leaf_materials", &TreeSpec::leaf_materials),
-                                    std::pair("wood_materials", &TreeSpec::wood_materials)};
 
 /// A name with no extension that is not a file.
 bool names_preset(const std::string& text) {
@@ -47,30 +46,17 @@ void read_habitat(const JsonNode& node, bool has_ecology, TreeSpec& tree) {
   tree.planting.habitat = habitat;
 }
 
-void read_materials(const JsonNode& node, TreeSpec& tree) {
-  for (const auto& [key, names] : material_lists) {
-    const auto list = node.find(key);
-    if (!list) continue;
-    if (std::holds_alternative<Species>(tree.source)) list->fail("applies to a model, not to a species; remove it");
-    for (const JsonNode& name : list->items(0, max_entries)) {
-      if (names != &TreeSpec::leaf_materials && std::ranges::count(tree.leaf_materials, name.string()) > 0)
-        name.fail(R"(is among the "leaf_materials" too; remove one of the two)");
-      (tree.*names).push_back(name.string());
-    }
-  }
-}
-
 TreeSpec read_tree(const JsonNode& node, bool has_ecology) {
-  const std::vector<std::string_view> keys{"species",  "model",     "count",     "grade",          "prototypes",
-                                           "height_m", "evergreen", "positions", "scale",          "yaw_deg",
-                                           "tint",     "prototype", "habitat",   "leaf_materials", "wood_materials"};
+  const std::vector<std::string_view> keys{
+      "species", "model",   "count", "grade",     "prototypes", "height_m",       "evergreen",      "positions",
+      "scale",   "yaw_deg", "tint",  "prototype", "habitat",    "leaf_materials", "wood_materials", "textures"};
   node.allow_keys(keys);
   const auto species = node.find("species");
   const auto model = node.find("model");
   if (species.has_value() == model.has_value()) node.fail(R"(give either "species" or "model")");
   TreeSpec tree;
   if (species) tree = read_species_value(*species);
-  if (model) tree.source = model->existing_file();
+  if (model) tree.source = read_model_path(*model);
   for (const char* key : {"grade", "prototypes"}) {
     if (model && node.find(key)) node.at(key).fail("applies to a species, not to a model; remove it");
   }
@@ -80,7 +66,7 @@ TreeSpec read_tree(const JsonNode& node, bool has_ecology) {
   if (const auto evergreen = node.find("evergreen")) tree.evergreen = evergreen->boolean();
   tree.planting = read_planting(node, model ? 1 : tree.prototypes);
   if (!tree.planting.positions.empty()) tree.count = static_cast<int>(tree.planting.positions.size());
-  read_materials(node, tree);
+  tree.materials = read_material_choices(node, model.has_value());
   read_habitat(node, has_ecology, tree);
   return tree;
 }
@@ -141,6 +127,7 @@ SceneSpec read_input(const JsonNode& input) {
   if (input.is_object()) return read_scene(input, "scene");
   if (names_preset(input.string()) || is_arbaro_file(input.string())) return lone_tree(read_species_value(input));
   const std::filesystem::path file = input.existing_file();
+  refuse_foreign_model(input);
   if (is_model_file(file)) return {.name = file.stem().string(), .trees = {{file}}};
   if (const std::string extension = lower_extension(file); extension != ".json" && extension != ".jsonc") {
     input.fail(fmt::format(
@@ -160,8 +147,7 @@ Json scene_schema() {
   Json of_model = of_species;
   of_species["species"] = any_of({{{"enum", preset_names()}}, text("A species file"), ref("species")});
   of_model["model"] = text("A model file");
-  for (const auto& [key, names] : material_lists)
-    of_model[key] = list(text("A material's name in the model"), 0, max_entries);
+  of_model.update(material_choices_schema());
   TreeSpec grown{Species()};
   TreeSpec imported;
   const Json entry =
@@ -189,9 +175,7 @@ Json scene_to_json(const SceneSpec& spec) {
     Json entry = params_to_json(tree_params(tree));
     if (tree.height_m) entry["height_m"] = as_written(*tree.height_m);
     if (tree.evergreen) entry["evergreen"] = *tree.evergreen;
-    for (const auto& [key, names] : material_lists) {
-      if (!(tree.*names).empty()) entry[key] = tree.*names;
-    }
+    entry.update(material_choices_to_json(tree.materials));
     entry.update(planting_to_json(tree.planting));
     if (const auto* species = std::get_if<Species>(&tree.source)) {
       entry["species"] = species_to_json(*species);

@@ -10,6 +10,7 @@
 #include "core/scene/land_spec.hpp"
 #include "core/scene/planting_spec.hpp"
 #include "core/scene/scene.hpp"
+#include "core/tree/import/material_choices.hpp"
 #include "core/tree/species/species.hpp"
 
 namespace forestlod {
@@ -25,9 +26,8 @@ struct TreeSpec {
   std::optional<float> height_m;
   std::optional<bool> evergreen;
   Planting planting;
-  /// Of a model: the names of materials that are taken for leaves, and for wood, whatever the importer would guess.
-  std::vector<std::string> leaf_materials;
-  std::vector<std::string> wood_materials;
+  /// Of a model.
+  MaterialChoices materials;
 };
 
 /// A scene as it was written: checked, but with nothing grown or imported yet.

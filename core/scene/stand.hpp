@@ -22,7 +22,9 @@ struct Stand {
   float sway_reach_m(const glsl::Wind& wind) const { return glsl::sway_reach_m(wind, crown); }
 
   Prototype prototype;
-  /// Of the prototype: the cache key for all that is built from it.
+  /// A model's own coarser LODs, finest first. They are shaded like the prototype, and name its joints.
+  std::vector<Prototype> authored_levels;
+  /// Of the prototype and its levels: the cache key for all that is built from it.
   Digest digest;
   TreeBounds bounds;
   Sway sway;
@@ -33,7 +35,8 @@ struct Stand {
   double paint_s = 0;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.prototype, self.digest, self.bounds, self.sway, self.crown, self.trees, self.grow_s, self.paint_s);
+    visit(self.prototype, self.authored_levels, self.digest, self.bounds, self.sway, self.crown, self.trees,
+          self.grow_s, self.paint_s);
   }
 };
 

@@ -1,10 +1,13 @@
 #include "core/trace/tree_surface.hpp"
 
 namespace forestlod {
+namespace glsl {
+#include "shaders/common/translucency_map.glsl"
+}  // namespace glsl
+
 namespace {
 
-glm::vec3 with_normal_map(const Texture& map, const SurfacePoint& point, glm::vec3 to_eye) {
-  const glm::vec3 texel = sample_bilinear(map.mips.front(), map.wrap, point.uv(), decode_unorm);
+glm::vec3 with_normal_map(glm::vec3 texel, const SurfacePoint& point, glm::vec3 to_eye) {
   const auto corner = [&](size_t index) -> const Vertex& { return point.mesh.vertices[point.vertex(index)]; };
   return glsl::mapped_normal(point.normal(), texel, corner(1).position - corner(0).position,
                              corner(1).uv - corner(0).uv, corner(2).position - corner(0).position,
@@ -26,15 +29,18 @@ glsl::Surface tree_surface(const Hit& hit, const Environment& environment, glm::
                                  leaf_turn(season, crown, glsl::turn_order(hit.point.leaf_order())))
                   : albedo * shade_lifted(season, hit.point.crown_shade());
   }
-  const glm::vec3 normal =
-      environment.normal_maps && !material.normal.mips.empty()
-          ? with_normal_map(material.normal, hit.point, turn_to_tree(tree, glm::normalize(eye - hit.position)))
-          : hit.point.normal();
+  glm::vec3 normal = hit.point.normal();
+  float translucency = crown.translucency;
+  if (const Texture& map = material.normal; environment.normal_maps && !map.mips.empty()) {
+    const glm::vec4 texel = sample_bilinear(map.mips.front(), map.wrap, hit.point.uv(), decode_unorm);
+    normal = with_normal_map(texel, hit.point, turn_to_tree(tree, glm::normalize(eye - hit.position)));
+    translucency = glsl::mapped_translucency(texel.a, translucency);
+  }
   return {.position = hit.position,
           .albedo = albedo,
           .normal = turn_to_world(tree, normal),
           .outward = crown_outward(tree, crown, hit.point.position()),
-          .translucency = crown.translucency,
+          .translucency = translucency,
           .leaf_share = leaf ? 1.0F : 0.0F,
           .level = 0};
 }

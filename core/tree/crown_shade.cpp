@@ -23,11 +23,11 @@ struct Grid {
 
   int index(glm::ivec3 corner) const { return corner.x + size.x * (corner.z + size.z * corner.y); }
 
-  /// Calls `visit(value, weight)` for the eight corners around a point in the box.
+  /// Calls `visit(value, weight)` for the eight corners around a point, or nearest one outside the box.
   void around(glm::vec3 point, auto&& visit) {
     const glm::vec3 place = (point - origin) / cell_m;
     const glm::ivec3 low = glm::clamp(glm::ivec3(place), glm::ivec3(0), size - 2);
-    const glm::vec3 high_weight = place - glm::vec3(low);
+    const glm::vec3 high_weight = glm::clamp(place - glm::vec3(low), 0.0F, 1.0F);
     const std::array<glm::vec3, 2> weights{1.0F - high_weight, high_weight};
     for (unsigned corner = 0; corner < 8; ++corner) {
       const glm::uvec3 step(corner & 1U, (corner >> 1U) & 1U, corner >> 2U);
@@ -80,26 +80,41 @@ Grid sky_seen(const Grid& leaf_area_m2) {
   return sky;
 }
 
-/// Returns what it multiplied by.
-float shade(Rgba8& colour, Grid& sky, glm::vec3 point) {
+float shade_at(Grid& sky, glm::vec3 point) {
   float seen = 0;
   sky.around(point, [&](float value, float weight) { seen += value * weight; });
-  const float factor = glm::mix(deepest_crown_shade, 1.0F, std::min(seen / open_sky_share, 1.0F));
-  colour = Rgba8(glm::vec4(colour) * glm::vec4(glm::vec3(factor), 1) + 0.5F);
-  return factor;
+  return glm::mix(deepest_crown_shade, 1.0F, std::min(seen / open_sky_share, 1.0F));
+}
+
+void darken(Rgba8& colour, float shade) { colour = Rgba8(glm::vec4(colour) * glm::vec4(glm::vec3(shade), 1) + 0.5F); }
+
+void shade_wood(Prototype& prototype, Grid& sky) {
+  for (Mesh& mesh : prototype.wood) {
+    for (Vertex& vertex : mesh.vertices) {
+      const float shade = shade_at(sky, vertex.position);
+      darken(vertex.colour, shade);
+      vertex.colour.a = static_cast<uint8_t>(std::lround(255 * shade));
+    }
+  }
+}
+
+std::vector<Box> boxes_of(std::span<const Mesh> base_leaves) {
+  std::vector<Box> boxes(base_leaves.size());
+  for (size_t base = 0; base < boxes.size(); ++base) {
+    for (const Vertex& vertex : base_leaves[base].vertices) boxes[base].add(vertex.position);
+  }
+  return boxes;
 }
 
 }  // namespace
 
-void shade_crown(Prototype& prototype) {
+void shade_crown(Prototype& prototype, std::span<Prototype> levels) {
   std::vector<float> base_areas;
-  std::vector<Box> base_boxes;
-  for (const Mesh& base : prototype.base_leaves) {
+  for (const Mesh& base : prototype.base_leaves)
     base_areas.push_back(opaque_area(base, prototype.materials[base.material]));
-    Box& box = base_boxes.emplace_back();
-    for (const Vertex& vertex : base.vertices) box.add(vertex.position);
-  }
+  const std::vector<Box> base_boxes = boxes_of(prototype.base_leaves);
   const auto centre_of = [&](const Leaf& leaf) { return leaf.place(base_boxes[leaf.base].centre()); };
+  const auto area_of = [&](const Leaf& leaf) { return base_areas[leaf.base] * leaf.scale * leaf.scale; };
 
   Box box;
   for (const Leaf& leaf : prototype.leaves) box.add(centre_of(leaf));
@@ -108,15 +123,29 @@ void shade_crown(Prototype& prototype) {
   }
   Grid leaf_area_m2(box);
   for (const Leaf& leaf : prototype.leaves) {
-    const float area_m2 = base_areas[leaf.base] * leaf.scale * leaf.scale;
+    const float area_m2 = area_of(leaf);
     leaf_area_m2.around(centre_of(leaf), [&](float& value, float weight) { value += area_m2 * weight; });
   }
 
   Grid sky = sky_seen(leaf_area_m2);
-  for (Leaf& leaf : prototype.leaves) shade(leaf.colour, sky, centre_of(leaf));
-  for (Mesh& mesh : prototype.wood) {
-    for (Vertex& vertex : mesh.vertices)
-      vertex.colour.a = static_cast<uint8_t>(std::lround(255 * shade(vertex.colour, sky, vertex.position)));
+  // The leaves that see the sky are those that are seen.
+  glm::dvec2 seen_shade(1e-12);
+  for (Leaf& leaf : prototype.leaves) {
+    const float shade = shade_at(sky, centre_of(leaf));
+    darken(leaf.colour, shade);
+    seen_shade += glm::vec2(shade, 1) * (area_of(leaf) * (shade - deepest_crown_shade));
+  }
+  shade_wood(prototype, sky);
+
+  for (Prototype& level : levels) {
+    const std::vector<Box> boxes = boxes_of(level.base_leaves);
+    for (Leaf& leaf : level.leaves) {
+      // A billboard's middle is in the deepest shade, but it shows the outside of the crown.
+      const bool is_billboard = glm::length(boxes[leaf.base].size()) * leaf.scale > glm::length(box.size()) / 2;
+      darken(leaf.colour, is_billboard ? static_cast<float>(seen_shade.x / seen_shade.y)
+                                       : shade_at(sky, leaf.place(boxes[leaf.base].centre())));
+    }
+    shade_wood(level, sky);
   }
 }
 

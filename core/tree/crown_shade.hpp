@@ -8,6 +8,7 @@ namespace forestlod {
 inline constexpr float deepest_crown_shade = 0.3F;
 
 /// Darkens each leaf and wood vertex by how much of the sky the tree's own leaves hide from it. Call it once.
-void shade_crown(Prototype& prototype);
+/// Coarser `levels` of the same tree lie in its shade, not in their own.
+void shade_crown(Prototype& prototype, std::span<Prototype> levels = {});
 
 }  // namespace forestlod

@@ -3,6 +3,7 @@
 #include "shaders/common/dither.glsl"
 #include "shaders/common/material_point.glsl"
 #include "shaders/common/normal_map.glsl"
+#include "shaders/common/translucency_map.glsl"
 
 layout(location = 0) in MaterialPoint point;
 layout(binding = 3) uniform sampler2D albedo_map;
@@ -25,7 +26,7 @@ Surface surface() {
   vec4 texel = texture_at_covered(albedo_map, uv);
 #ifdef MAPS_NORMAL
   mat2 uv_steps = mat2(dFdx(uv), dFdy(uv));
-  vec3 tilt = texture_at_covered(normal_map, uv).xyz;
+  vec4 tilt = texture_at_covered(normal_map, uv);
 #endif
 #ifdef CUTOUT
   if (!passes_cutout(texel.a)) discard;
@@ -42,12 +43,14 @@ Surface surface() {
   vec3 normal = point.normal_v.xyz * inversesqrt(max(dot(point.normal_v.xyz, point.normal_v.xyz), 1e-12));
   vec3 to_eye = normalize(frame.eye - position);
   if (leaf_share == 0.0 && point.colour_level.w > 0.5) normal = kept_in_front(normal, cross(steps[0], steps[1]), to_eye);
+  float translucency = crown.translucency;
 #ifdef MAPS_NORMAL
-  normal = mapped_normal(normal, tilt, steps[0], uv_steps[0], steps[1], uv_steps[1], to_eye);
+  normal = mapped_normal(normal, tilt.xyz, steps[0], uv_steps[0], steps[1], uv_steps[1], to_eye);
+  translucency = mapped_translucency(tilt.a, translucency);
 #endif
   vec3 albedo = texel.rgb * point.colour_level.rgb;
 #if defined(LEAF) && defined(SEASONS)
   albedo = turned(albedo, point.turn);
 #endif
-  return Surface(position, albedo, normal, point.outward_fade.xyz, crown.translucency, leaf_share, point.colour_level.w);
+  return Surface(position, albedo, normal, point.outward_fade.xyz, translucency, leaf_share, point.colour_level.w);
 }

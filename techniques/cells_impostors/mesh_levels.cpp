@@ -5,7 +5,6 @@
 #include "core/base/parallel.hpp"
 #include "core/lod/level_choice.hpp"
 #include "core/lod/wood_levels.hpp"
-#include "core/scene/camera.hpp"
 #include "techniques/cells_impostors/enlarged_leaves.hpp"
 
 namespace forestlod::cells_impostors {
@@ -54,10 +53,6 @@ MeshLevel reduce_to(const Stand& stand, const CrownCover& cover, const LevelOrde
 }
 
 }  // namespace
-
-float px_per_m_at(float distance_m, const TreeBounds& bounds) {
-  return Camera{.fov_deg = 40}.focal_px(1080) / distance_m * reference_tree_size_m / size_m(bounds);
-}
 
 std::array<size_t, 3> budgets_of(const Prototype& prototype) {
   const LevelBudgets& lods = prototype.lods;

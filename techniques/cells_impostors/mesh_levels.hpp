@@ -2,16 +2,13 @@
 
 #include <array>
 
+#include "core/lod/level_choice.hpp"
 #include "core/scene/scene.hpp"
 #include "techniques/cells_impostors/leaf_cards.hpp"
 
 namespace forestlod::cells_impostors {
 
 inline constexpr glm::vec3 default_distances_m{35, 70, 150};
-
-/// The pixels that a metre of a tree covers where it is as large on screen as a 15 m tree is at `distance_m`, seen with
-/// 1080 lines over 40 degrees.
-float px_per_m_at(float distance_m, const TreeBounds& bounds);
 
 struct MeshLevel {
   /// With the prototype's materials.

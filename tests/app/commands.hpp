@@ -74,7 +74,7 @@ class Commands : public testing::Test {
         }
       }
     }
-    EXPECT_EQ(techniques.size(), built_in_techniques().size());
+    EXPECT_EQ(techniques.size(), for_any_tree(built_in_techniques()).size());
   }
 
   TempFolder folder;

@@ -181,7 +181,7 @@ TEST_F(SlowStudies, EveryTechniqueKeepsFramesInFlightWithNoValidationMessage) {
       "size": [64, 48], "frames": 2, "repeats": 1, "aa": "taa", "errors": false, "frames_in_flight": 3})");
   const Outcome outcome = forestlod({"run", "flight.json", "--out", "a", "--validate"});
   EXPECT_EQ(outcome.status, 0) << outcome.out;
-  EXPECT_EQ(counts_and_errors("a").size(), built_in_techniques().size());
+  EXPECT_EQ(counts_and_errors("a").size(), for_any_tree(built_in_techniques()).size());
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ TEST(Experiment, TheQuickOneHasEveryTechnique) {
   std::set<std::string> in_quick;
   for (const Series& series : read_experiment(folder / "quick.json", built_in_techniques()).series)
     in_quick.insert(series.variants.front().technique);
-  EXPECT_EQ(in_quick.size(), built_in_techniques().size());
+  EXPECT_EQ(in_quick.size(), for_any_tree(built_in_techniques()).size());
 }
 
 std::vector<forestlod::Setup> setups_of(const std::string& sweep) {

@@ -70,7 +70,7 @@ TEST(ImageFiles, AFileCutOffAnywhereIsAnError) {
       ASSERT_THAT(error_decoding(bytes.substr(0, size)), StartsWith("leaf: ")) << size << " of " << bytes.size();
     }
   }
-  EXPECT_THAT(error_decoding("GIF89a"), HasSubstr("not a PNG or JPEG"));
+  EXPECT_THAT(error_decoding("GIF89a"), HasSubstr("not a PNG, JPEG or TGA"));
 }
 
 TEST(ImageFiles, TheSizeLimitIsCheckedFromTheHeader) {

@@ -32,5 +32,29 @@ TEST(NormalMaps, TiltTheNormalRightAndUpThePictureHoweverItIsMirrored) {
   }
 }
 
+// A card whose map says 0.9 must look like one whose tree says so, whatever its own tree says.
+TEST(TranslucencyMaps, ReachTheReferenceAndEveryRasteriserOfSourceLeaves) {
+  const View view{{{6, 19, 3}, {0, 20, 0}}, {32, 32}};
+  Prototype plain = square_leaves({{0, 20, 0}}, 30);
+  Prototype mapped = plain;
+  plain.translucency = 0.9F;
+  mapped.translucency = 0;
+  mapped.materials[0].normal = normal_texture(Image8(2, 2, encode_normal({0, 0, 1})), Wrap::clamp, {2, 2, 230});
+  const Scene expected = scene_of_one(plain);
+  const Scene scene = scene_of_one(mapped);
+  EXPECT_LT(mean_flip(Reference(expected, {}).frame(view).picture, Reference(scene, {}).frame(view).picture), 0.02);
+  for (const auto& [technique, settings] : {std::pair{"full", "{}"},
+                                            {"full", R"({"api": "vulkan"})"},
+                                            {"broadleaf", R"({"raster": "vertex"})"},
+                                            {"cluster_lod", R"({"raster": "vertex"})"}}) {
+    const Image8 picture = Rig(expected, technique, settings).show(view).image;
+    Rig rig(scene, technique, settings);
+    EXPECT_LT(mean_flip(picture, rig.show(view).image), 0.02) << technique;
+    View unmapped = view;
+    unmapped.environment.normal_maps = false;
+    EXPECT_GT(mean_flip(picture, rig.show(unmapped).image), 0.1) << technique;
+  }
+}
+
 }  // namespace
 }  // namespace forestlod

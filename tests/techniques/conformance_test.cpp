@@ -249,7 +249,7 @@ TEST_P(SlowConformance, Ficus) {
 
 std::vector<std::string_view> registered_names() {
   std::vector<std::string_view> names;
-  for (const TechniqueInfo& technique : built_in_techniques()) names.push_back(technique.name);
+  for (const TechniqueInfo& technique : for_any_tree(built_in_techniques())) names.push_back(technique.name);
   return names;
 }
 

@@ -144,7 +144,7 @@ TEST_F(ViewerSession, TheLedgerReturnsAfterChanges) { expect_ledger_returns(9, {
 
 TEST_F(SlowViewerSession, TheLedgerReturnsAfterTwoHundredChanges) {
   std::vector<std::string> techniques;
-  for (const TechniqueInfo& info : built_in_techniques()) techniques.emplace_back(info.name);
+  for (const TechniqueInfo& info : for_any_tree(built_in_techniques())) techniques.emplace_back(info.name);
   expect_ledger_returns(200, techniques);
 }
 

@@ -1,13 +1,18 @@
 #pragma once
 
+#include "core/tree/import/gltf_outline.hpp"
 #include "core/tree/import/model.hpp"
 
 namespace forestlod {
 
-/// Finds what assimp would pass over in silence: a cut-off OBJ, or a glTF extension that changes the geometry.
-/// Throws InputError for those, and for a file that is missing or empty.
-void check_model_file(const std::filesystem::path& file, Notes& notes);
+/// A glTF as the importer itself reads it, beside assimp.
+struct Gltf {
+  GltfFile file;
+  GltfOutline outline;
+};
 
-bool is_gltf(const std::filesystem::path& file);
+/// All that can be checked before assimp reads the model: that it is there, whole, and within the limits that its size
+/// and its headers and its images' reveal. Throws InputError. The result, which is for a glTF alone, refers to `files`.
+std::optional<Gltf> check_model_file(ModelFiles& files, const MaterialChoices& choices, Notes& notes);
 
 }  // namespace forestlod

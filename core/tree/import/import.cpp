@@ -1,100 +1,127 @@
 #include "core/tree/import/import.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
+#include <set>
+#include <utility>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/tree/import/base_leaves.hpp"
-#include "core/tree/import/make_material.hpp"
-#include "core/tree/import/mesh_tools.hpp"
+#include "core/tree/import/formats.hpp"
+#include "core/tree/import/limits.hpp"
+#include "core/tree/import/make_prototype.hpp"
+#include "core/tree/import/own_lods.hpp"
 #include "core/tree/import/placement.hpp"
 #include "core/tree/import/tissue.hpp"
 
 namespace forestlod {
 namespace {
 
-constexpr std::array<std::string_view, 5> model_extensions{".gltf", ".glb", ".obj", ".fbx", ".dae"};
-/// A leaf of no more triangles than this gets its outline from a texture.
-constexpr size_t most_card_triangles = 8;
+namespace fs = std::filesystem;
 
-void add_wood(Surface& surface, Prototype& prototype) {
-  Mesh& wood = prototype.wood.emplace_back(std::move(surface.wood));
-  wood.material = static_cast<uint32_t>(prototype.materials.size());
-  finish_mesh(wood);
-  prototype.materials.push_back(make_material(surface.material, Tissue::wood, {&wood, 1}));
+struct SourceLevel {
+  Model model;
+  fs::path file;
+  Notes notes;
+};
+
+/// From the nodes of the finest file if it has LODs; else one from each file.
+std::vector<SourceLevel> read_levels(const fs::path& given, const MaterialChoices& choices,
+                                     std::vector<FileLookup>& lookups) {
+  const std::vector<fs::path> family = lod_files(given);
+  check_model_limit(family.size(), max_authored_levels, "LODs", given.string());
+  std::vector<SourceLevel> levels;
+  for (const fs::path& file : family) {
+    ModelFiles files(file);
+    Notes notes;
+    std::vector<Model> models = read_model(files, choices, notes);
+    std::ranges::copy(files.lookups(), std::back_inserter(lookups));
+    const bool has_chain = models.size() > 1;
+    if (has_chain && !levels.empty()) {
+      notes.emplace_back("only the finest of the LODs in this file is used");
+      models.resize(1);
+    }
+    if (has_chain && levels.empty() && family.size() > 1)
+      notes.emplace_back("its nodes hold its LODs, so the files of LODs beside it are not read");
+    for (Model& model : models) levels.push_back({std::move(model), file, std::exchange(notes, {})});
+    if (models.size() > 1) break;
+  }
+  if (levels.size() > 1) {
+    levels.front().notes.push_back(fmt::format(
+        "it has {} LODs of its own; the finest is the source, and `authored` draws them all", levels.size()));
+  }
+  return levels;
 }
 
-void add_foliage(Surface& surface, const std::filesystem::path& file, Prototype& prototype, Notes& notes) {
-  const SourceMaterial& source = surface.material;
-  const Groups pieces = find_leaves(surface.leaves, surface.triangles_a_leaf);
-  const bool cards = surface.leaves.triangles() <= most_card_triangles * pieces.size();
-  if (source.missing_opacity && (source.alpha == AlphaUse::declared || cards)) {
-    throw InputError(
-        fmt::format("{}: material \"{}\": texture {} is missing, and the leaves' outlines are in it; put it "
-                    "beside the model",
-                    file.string(), source.name, *source.missing_opacity));
+void check_names(const MaterialChoices& choices, std::span<const SourceLevel> levels, const fs::path& file) {
+  std::set<std::string_view> used;
+  for (const SourceLevel& level : levels) {
+    for (const Surface& surface : level.model.surfaces) used.insert(surface.material.name);
   }
-  const size_t first_base = prototype.base_leaves.size();
-  surface.leaves.material = static_cast<uint32_t>(prototype.materials.size());
-  add_leaves(surface.leaves, pieces, prototype);
-  const std::span<const Mesh> base_leaves = std::span(prototype.base_leaves).subspan(first_base);
-  if (base_leaves.empty()) return;
-  prototype.materials.push_back(make_material(source, Tissue::leaf, base_leaves));
-  if (!source.names_texture) {
-    notes.push_back(fmt::format("material \"{}\" names no texture, so its leaves are solid and plain", source.name));
-  } else if (cards && !prototype.materials.back().cutout) {
-    notes.push_back(fmt::format("material \"{}\" is opaque, so its leaves are solid cards", source.name));
+  const auto check = [&](std::string_view key, const std::string& name) {
+    if (used.contains(name)) return;
+    throw InputError(fmt::format("{}: {}: {}", file.string(), key,
+                                 unknown_name("material", name, std::vector(used.begin(), used.end()))));
+  };
+  for (const std::string& name : choices.leaves) check("leaf_materials", name);
+  for (const std::string& name : choices.wood) check("wood_materials", name);
+  for (const auto& [name, maps] : choices.textures) check("textures", name);
+}
+
+/// An opaque material's mips depend on the mesh, so each level would otherwise upload the same image again.
+void share_materials(const Prototype& finer, Prototype& level) {
+  for (Material& material : level.materials) {
+    const auto same = std::ranges::find_if(finer.materials, [&](const Material& other) {
+      return other.name == material.name && other.tissue == material.tissue && other.cutout == material.cutout &&
+             other.albedo.mips[0].pixels == material.albedo.mips[0].pixels;
+    });
+    if (same != finer.materials.end()) material.albedo = same->albedo;
   }
 }
 
-void note_outcome(const Prototype& prototype, size_t source_triangles, Notes& notes) {
-  if (const size_t lost = source_triangles - count_triangles(prototype); lost > 0) {
-    notes.push_back(fmt::format("{} loose leaf triangles have no area, and are left out", lost));
+/// Each note once, after the name of its file and the number of its level.
+std::vector<std::string> notes_of(std::span<const SourceLevel> levels) {
+  std::vector<std::string> lines;
+  std::set<std::string_view> said;
+  for (size_t number = 0; number < levels.size(); ++number) {
+    for (const std::string& note : levels[number].notes) {
+      if (!said.insert(note).second) continue;
+      lines.push_back(fmt::format("{}: {}{}", levels[number].file.filename().string(),
+                                  number > 0 ? fmt::format("level {}: ", number) : "", note));
+    }
   }
-  if (prototype.leaves.empty()) {
-    notes.emplace_back(R"(no leaves found, so all is wood; a scene's "leaf_materials" can name them)");
-  } else if (prototype.base_leaves.size() > std::max<size_t>(8, prototype.leaves.size() / 2)) {
-    notes.push_back(
-        fmt::format("its leaves differ in shape, normals or texture coordinates: {} leaves need {} base leaves",
-                    prototype.leaves.size(), prototype.base_leaves.size()));
-  }
+  return lines;
 }
 
 }  // namespace
 
-bool is_model_file(const std::filesystem::path& file) {
-  return std::ranges::count(model_extensions, lower_extension(file)) > 0;
-}
-
-ImportedTree import_tree(const std::filesystem::path& file, const ImportOptions& options) {
-  if (!is_model_file(file)) {
-    throw InputError(
-        fmt::format("{}: not a model file; use one of {}", file.string(), fmt::join(model_extensions, ", ")));
-  }
+ImportedTree import_tree(const fs::path& file, const ImportOptions& options) {
+  require_model_file(file);
   if (options.height_m && !(std::isfinite(*options.height_m) && *options.height_m > 0)) {
     throw InputError(fmt::format("{}: the height must be over 0 m, not {}", file.string(), *options.height_m));
   }
-  Notes notes;
-  Model model = read_model(file, options, notes);
-  const float size = glm::length(bounds_of(model).size());
-  for (Surface& surface : model.surfaces) sort_by_looks(surface, size, notes);
-  place_in_tree_space(model, options.height_m, file.string(), notes);
-
-  ImportedTree tree{.prototype = {.name = file.stem().string()}};
-  size_t triangles = 0;
-  for (Surface& surface : model.surfaces) {
-    triangles += surface.wood.triangles() + surface.leaves.triangles();
-    if (surface.wood.triangles() > 0) add_wood(surface, tree.prototype);
-    if (surface.leaves.triangles() > 0) add_foliage(surface, file, tree.prototype, notes);
+  ImportedTree tree;
+  std::vector<SourceLevel> levels = read_levels(file, options.materials, tree.lookups);
+  check_names(options.materials, levels, file);
+  std::optional<Placement> placement;
+  for (auto& [model, own_file, notes] : levels) {
+    const std::string source = own_file.string();
+    sort_by_looks(model, notes);
+    if (!placement) {
+      placement = place_in_tree_space(model, options.height_m, source, notes);
+      MadePrototype made = make_prototype(std::move(model), source, notes);
+      tree.prototype = std::move(made.prototype);
+      tree.prototype.name = own_file.stem().string();
+      tree.materials = std::move(made.materials);
+      continue;
+    }
+    place_like(*placement, model, source, notes);
+    Prototype level = make_prototype(std::move(model), source, notes).prototype;
+    for (const Prototype& finer : tree.levels) share_materials(finer, level);
+    share_materials(tree.prototype, level);
+    tree.levels.push_back(std::move(level));
   }
-  if (count_triangles(tree.prototype) == 0) throw InputError(fmt::format("{}: the model has no area", file.string()));
-  note_outcome(tree.prototype, triangles, notes);
-  notes.erase(std::unique(notes.begin(), notes.end()), notes.end());
-  for (const std::string& note : notes) tree.notes.push_back(fmt::format("{}: {}", file.filename().string(), note));
+  tree.notes = notes_of(levels);
   return tree;
 }
 

@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "core/tree/import/material_choices.hpp"
+#include "core/tree/import/material_report.hpp"
+#include "core/tree/import/model_files.hpp"
 #include "core/tree/prototype.hpp"
 
 namespace forestlod {
@@ -12,23 +15,23 @@ namespace forestlod {
 struct ImportOptions {
   /// Scales the tree to this height, in place of a guess at the file's unit.
   std::optional<float> height_m;
-  /// The names of materials that are taken for leaves, and for wood, whatever they look like.
-  std::vector<std::string> leaf_materials;
-  std::vector<std::string> wood_materials;
+  MaterialChoices materials;
 };
 
 struct ImportedTree {
   Prototype prototype;
+  /// The model's own coarser LODs, finest first, in the prototype's space.
+  std::vector<Prototype> levels;
+  /// Of the prototype.
+  std::vector<MaterialReport> materials;
   /// Whole lines for the user: what was guessed, missing or left out.
   std::vector<std::string> notes;
+  std::vector<FileLookup> lookups;
 };
 
 /// Reads a model into tree space, tells its leaves from its wood, and reduces them to base leaves and copies.
 /// Throws InputError when the file, or the texture that cuts out its leaves, is missing or damaged, or
 /// when `options` names a material that it lacks.
 ImportedTree import_tree(const std::filesystem::path& file, const ImportOptions& options);
-
-/// By its extension.
-bool is_model_file(const std::filesystem::path& file);
 
 }  // namespace forestlod

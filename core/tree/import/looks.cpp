@@ -22,10 +22,12 @@ float flatness(const glm::mat3& normal_moments) {
 
 }  // namespace
 
-bool PieceLooks::is_leaf_like(float tree_size) const {
-  if (box.empty()) return false;
+LeafSign PieceLooks::leaf_sign(float tree_size) const {
+  if (box.empty()) return LeafSign::none;
+  if (is_cut_out()) return LeafSign::holes;
   const float share = size() / tree_size;
-  return is_cut_out() || (flatness(normal_moments) > 0.6F && share < 0.6F) || (is_green(colour) && share < 0.08F);
+  if (flatness(normal_moments) > 0.6F && share < 0.6F) return LeafSign::flat;
+  return is_green(colour) && share < 0.08F ? LeafSign::small_and_green : LeafSign::none;
 }
 
 PieceLooks look_at(const Mesh& mesh, std::span<const uint32_t> triangles, const SourceMaterial& material) {

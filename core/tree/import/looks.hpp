@@ -6,6 +6,8 @@
 
 namespace forestlod {
 
+enum class LeafSign { holes, flat, small_and_green, none };
+
 /// Of some triangles. All but the box and the area are means over that area.
 struct PieceLooks {
   Box box;
@@ -19,7 +21,8 @@ struct PieceLooks {
 
   float size() const { return glm::length(box.size()); }
   bool is_cut_out() const { return hole_share > 0.05F; }
-  bool is_leaf_like(float tree_size) const;
+  LeafSign leaf_sign(float tree_size) const;
+  bool is_leaf_like(float tree_size) const { return leaf_sign(tree_size) != LeafSign::none; }
 };
 
 PieceLooks look_at(const Mesh& mesh, std::span<const uint32_t> triangles, const SourceMaterial& material);

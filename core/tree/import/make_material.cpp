@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/base/random.hpp"
-#include "core/image/colour.hpp"
 #include "core/image/mipmaps.hpp"
+#include "core/image/sampling.hpp"
+#include "core/tree/import/maps.hpp"
 #include "core/tree/import/mesh_tools.hpp"
+#include "core/tree/paint/normal_map.hpp"
 
 namespace forestlod {
 namespace {
@@ -78,9 +80,39 @@ Image<uint8_t> shown_cells(const Image8& image, Wrap wrap, std::span<const Mesh>
   return shown;
 }
 
-}  // namespace
+/// Enlarged to `size`. Under holes, where painters leave black, it has the mean of the rest, or its mips would darken.
+Image<uint8_t> translucency_at(const SourceMaterial& source, glm::ivec2 size) {
+  Image8 grey(source.translucency.width, source.translucency.height);
+  std::ranges::transform(source.translucency.pixels, grey.pixels.begin(), [](uint8_t code) { return Rgba8(code); });
+  Image<uint8_t> map = channel_of(enlarged(grey, size, source.wrap), Channel::red, 1);
+  const auto for_each_texel = [&](auto visit) {
+    for (int y = 0; y < size.y; ++y) {
+      for (int x = 0; x < size.x; ++x) {
+        const glm::vec2 uv = (glm::vec2(x, y) + 0.5F) / glm::vec2(size);
+        visit(map.at(x, y), sample_bilinear(source.image, source.wrap, uv, decode_unorm).a < alpha_cutoff);
+      }
+    }
+  };
+  glm::dvec2 sum(0);
+  for_each_texel([&](uint8_t code, bool in_hole) { sum += in_hole ? glm::dvec2(0) : glm::dvec2(code, 1); });
+  for_each_texel([&](uint8_t& code, bool in_hole) {
+    if (in_hole && sum.y > 0) code = static_cast<uint8_t>(std::lround(sum.x / sum.y));
+  });
+  return map;
+}
 
-Material make_material(const SourceMaterial& source, Tissue tissue, std::span<const Mesh> meshes) {
+Texture make_normals(const SourceMaterial& source, Tissue tissue) {
+  const Image<uint8_t>& translucency = source.translucency;
+  if (tissue == Tissue::wood || translucency.pixels.empty())
+    return source.normal.pixels.empty() ? Texture() : normal_texture(source.normal, source.wrap);
+  const glm::ivec2 size(std::max(source.normal.width, translucency.width),
+                        std::max(source.normal.height, translucency.height));
+  return normal_texture(source.normal.pixels.empty() ? Image8(size.x, size.y, encode_normal({0, 0, 1}))
+                                                     : enlarged(source.normal, size, source.wrap),
+                        source.wrap, translucency_at(source, size));
+}
+
+Material coloured_material(const SourceMaterial& source, Tissue tissue, std::span<const Mesh> meshes) {
   Image8 image = source.image;
   if (source.factor != glm::vec3(1)) {
     for (Rgba8& texel : image.pixels) texel = encode_srgb(decode_srgb(texel) * glm::vec4(source.factor, 1));
@@ -94,6 +126,14 @@ Material make_material(const SourceMaterial& source, Tissue tissue, std::span<co
   // Bark and leaves often share one image, and would tint each other from afar.
   const Image<uint8_t> shown = shown_cells(image, source.wrap, meshes);
   return {source.name, partly_shown_texture(std::move(image), source.wrap, shown), tissue, false};
+}
+
+}  // namespace
+
+Material make_material(const SourceMaterial& source, Tissue tissue, std::span<const Mesh> meshes) {
+  Material material = coloured_material(source, tissue, meshes);
+  material.normal = make_normals(source, tissue);
+  return material;
 }
 
 }  // namespace forestlod

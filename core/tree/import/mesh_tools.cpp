@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "core/base/parallel.hpp"
+
 namespace forestlod {
 namespace {
 
@@ -55,6 +57,11 @@ void weld(Mesh& mesh) {
 }
 
 }  // namespace
+
+void for_each_range(size_t count, const std::function<void(size_t, size_t)>& job, size_t run) {
+  if (count <= run) return job(0, count);
+  parallel_for((count + run - 1) / run, [&](size_t index) { job(index * run, std::min((index + 1) * run, count)); });
+}
 
 std::vector<uint32_t> points_under_corners(const Mesh& mesh) {
   if (mesh.vertices.empty()) return {};

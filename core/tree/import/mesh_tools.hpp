@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,9 @@ inline glm::vec3 area_normal(const Mesh& mesh, size_t triangle) {
   const glm::vec3 a = corner_of(mesh, triangle, 0).position;
   return glm::cross(corner_of(mesh, triangle, 1).position - a, corner_of(mesh, triangle, 2).position - a);
 }
+
+/// Calls `job(first, end)` for runs that together cover 0 to `count`, on all cores if there are several.
+void for_each_range(size_t count, const std::function<void(size_t, size_t)>& job, size_t run = 16'384);
 
 /// For each corner, the first vertex that has its position.
 std::vector<uint32_t> points_under_corners(const Mesh& mesh);

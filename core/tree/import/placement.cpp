@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/tree/import/mesh_tools.hpp"
 #include "core/tree/import/pieces.hpp"
+#include "core/tree/import/up_axis.hpp"
 
 namespace forestlod {
 namespace {
@@ -15,18 +16,36 @@ constexpr float tallest_tree_m = 120;
 /// Exporters declare centimetres by default, so a declared unit that makes a tree shorter than this is not believed.
 constexpr float shortest_declared_m = 0.4F;
 
-void for_each_vertex(Model& model, const auto& visit) {
+void change_vertices(Model& model, const auto& change) {
   for (Surface& surface : model.surfaces) {
     for (Mesh* mesh : surface.meshes()) {
-      for (Vertex& vertex : mesh->vertices) visit(vertex);
+      for_each_range(mesh->vertices.size(), [&](size_t first, size_t end) {
+        for (size_t i = first; i < end; ++i) change(mesh->vertices[i]);
+      });
     }
   }
 }
 
-/// An OBJ names no up axis. A tree stands on the plane through the origin, and spreads to both sides along the others.
-bool stands_along_z(const Box& box) {
-  const glm::vec3 below = -box.low / box.size();
-  return std::abs(below.z) < 0.05F && below.y > 0.25F && below.y < 0.75F && box.size().z > 0.5F * box.size().y;
+void turn(Model& model, const glm::mat3& rotation) {
+  change_vertices(model, [&](Vertex& vertex) {
+    vertex.position = rotation * vertex.position;
+    vertex.normal = rotation * vertex.normal;
+  });
+}
+
+void move_and_scale(Model& model, glm::vec3 foot, float scale) {
+  change_vertices(model, [&](Vertex& vertex) { vertex.position = (vertex.position - foot) * scale; });
+}
+
+/// assimp reads coordinates as floats, whose steps grow with their size.
+void check_precision(const Box& box, std::string_view source, Notes& notes) {
+  const float step = glm::length(glm::max(-box.low, box.high)) * std::numeric_limits<float>::epsilon();
+  const float size = glm::length(box.size());
+  if (size == 0 || step < 1e-4F * size) return;
+  const std::string problem = fmt::format(
+      "it lies so far from the origin that its vertices are rounded to {:.2g} units; export it at the origin", step);
+  if (step > 0.01F * size) throw InputError(fmt::format("{}: {}", source, problem));
+  notes.push_back(problem);
 }
 
 /// The wood's triangles that have a corner at or under `height`.
@@ -78,6 +97,7 @@ float guess_unit_m(float height, std::optional<float> declared_unit_m, std::stri
     if (*declared_unit_m == 1) return 1;
     return read_as(*declared_unit_m, *declared_unit_m == 0.01F ? "centimetres" : "the unit that it declares");
   }
+  if (height < shortest_declared_m) return read_as(1, "metres");
   if (height <= tallest_tree_m) return 1;
   if (height <= tallest_tree_m * 100) return read_as(0.01F, "centimetres");
   if (height <= tallest_tree_m * 1000) return read_as(0.001F, "millimetres");
@@ -87,30 +107,50 @@ float guess_unit_m(float height, std::optional<float> declared_unit_m, std::stri
 
 }  // namespace
 
-Box bounds_of(Model& model) {
+Box bounds_of(const Model& model) {
   Box box;
-  for_each_vertex(model, [&](const Vertex& vertex) { box.add(vertex.position); });
+  for (const Surface& surface : model.surfaces) {
+    for (const Mesh* mesh : {&surface.wood, &surface.leaves, &surface.undecided}) {
+      for (const Vertex& vertex : mesh->vertices) box.add(vertex.position);
+    }
+  }
   return box;
 }
 
-void place_in_tree_space(Model& model, std::optional<float> height_m, std::string_view source, Notes& notes) {
+Placement place_in_tree_space(Model& model, std::optional<float> height_m, std::string_view source, Notes& notes) {
+  Placement placed{.origin = model.origin};
   Box box = bounds_of(model);
-  if (stands_along_z(box)) {
-    const glm::mat3 y_up_from_z_up(1, 0, 0, 0, 0, -1, 0, 1, 0);
-    for_each_vertex(model, [&](Vertex& vertex) {
-      vertex.position = y_up_from_z_up * vertex.position;
-      vertex.normal = y_up_from_z_up * vertex.normal;
-    });
+  check_precision(box, source, notes);
+  if (const std::optional<UpAxis> up = find_other_up_axis(model, box)) {
+    turn(model, placed.turn = up->y_up_from_model);
     box = bounds_of(model);
-    notes.emplace_back("it stands along Z, and is turned upright");
+    notes.push_back(fmt::format("it stands along {}, and is turned upright", up->name));
   }
-  const glm::vec3 foot = find_foot(model, box);
-  const float height = box.high.y - foot.y;
+  placed.foot = find_foot(model, box);
+  const float height = box.high.y - placed.foot.y;
   if (height <= 1e-5F * glm::length(box.size())) {
     throw InputError(fmt::format("{}: the model has no height; export it with Y up", source));
   }
-  const float scale = height_m ? *height_m / height : guess_unit_m(height, model.declared_unit_m, source, notes);
-  for_each_vertex(model, [&](Vertex& vertex) { vertex.position = (vertex.position - foot) * scale; });
+  placed.scale = height_m ? *height_m / height : guess_unit_m(height, model.declared_unit_m, source, notes);
+  move_and_scale(model, placed.foot, placed.scale);
+  placed.box = {(box.low - placed.foot) * placed.scale, (box.high - placed.foot) * placed.scale};
+  return placed;
+}
+
+void place_like(const Placement& finest, Model& level, std::string_view source, Notes& notes) {
+  const float ratio = glm::length(bounds_of(level).size()) * finest.scale / glm::length(finest.box.size());
+  if (ratio < 0.4F || ratio > 2.5F) {
+    notes.push_back(fmt::format("it is {:.3g} times the size of the finest level, and is given its height", ratio));
+    place_in_tree_space(level, finest.box.high.y, source, notes);
+    return;
+  }
+  turn(level, finest.turn);
+  move_and_scale(level, finest.foot + finest.turn * glm::vec3(finest.origin - level.origin), finest.scale);
+  const Box box = bounds_of(level);
+  const glm::vec3 apart = (box.centre() - finest.box.centre()) / glm::max(box.size(), finest.box.size());
+  if (std::max({std::abs(apart.x), std::abs(apart.y), std::abs(apart.z)}) <= 0.5F) return;
+  notes.emplace_back("it stands apart from the finest level, and is moved to the same foot");
+  move_and_scale(level, find_foot(level, box), 1);
 }
 
 }  // namespace forestlod

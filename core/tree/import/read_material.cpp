@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "core/base/error.hpp"
@@ -14,66 +13,13 @@
 #include "core/base/text.hpp"
 #include "core/image/image_files.hpp"
 #include "core/image/mipmaps.hpp"
-#include "core/image/sampling.hpp"
-#include "core/tree/import/file_checks.hpp"
+#include "core/tree/import/formats.hpp"
+#include "core/tree/import/maps.hpp"
 
 namespace forestlod {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string without_percent_escapes(std::string_view uri) {
-  std::string text;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    uint8_t code = 0;
-    const char* digits = uri.data() + i + 1;
-    const bool escape =
-        uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-    text += escape ? static_cast<char>(code) : uri[i];
-    if (escape) i += 2;
-  }
-  return text;
-}
-
-/// `folder / relative`, spelt as on the disk where only the letter case differs.
-fs::path in_any_case(fs::path folder, const fs::path& relative) {
-  std::error_code unreadable;
-  for (const fs::path& step : relative) {
-    fs::path next = folder / step;
-    if (!fs::exists(next, unreadable)) {
-      for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-        if (lower_case(entry.path().filename().string()) == lower_case(step.string())) next = entry;
-      }
-    }
-    folder = next;
-  }
-  return folder;
-}
-
-/// Models often name a texture by its path on the artist's machine.
-std::optional<fs::path> find_texture(const fs::path& model_file, std::string name) {
-  std::ranges::replace(name, '\\', '/');
-  const fs::path folder = model_file.has_parent_path() ? model_file.parent_path() : ".";
-  std::error_code unreadable;
-  for (const fs::path path : {name, without_percent_escapes(name)}) {
-    for (const fs::path& place :
-         {path, path.filename(), "textures" / path.filename(), "../textures" / path.filename()}) {
-      fs::path file = in_any_case(folder, place);
-      if (fs::is_regular_file(file, unreadable)) return file;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Image8> load_texture(const std::string& name, const aiScene& scene, const fs::path& model_file) {
-  if (const aiTexture* embedded = scene.GetEmbeddedTexture(name.c_str())) {
-    // These formats embed whole files, whose length assimp gives as the width.
-    return decode_image({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth},
-                        fmt::format("{}: embedded texture {}", model_file.string(), name));
-  }
-  const std::optional<fs::path> file = find_texture(model_file, name);
-  return file ? std::optional(read_image(*file)) : std::nullopt;
-}
 
 /// Empty where there is none.
 std::string texture_name(const aiMaterial& material, aiTextureType type) {
@@ -82,76 +28,46 @@ std::string texture_name(const aiMaterial& material, aiTextureType type) {
   return name.C_Str();
 }
 
+/// The first of `slots` that has a texture, or else the first of all.
+aiTextureType first_filled(const aiMaterial& material, std::initializer_list<aiTextureType> slots) {
+  const auto* found =
+      std::ranges::find_if(slots, [&](aiTextureType slot) { return !texture_name(material, slot).empty(); });
+  return found != slots.end() ? *found : *slots.begin();
+}
+
 aiTextureType colour_slot(const aiMaterial& material) {
-  return material.GetTextureCount(aiTextureType_DIFFUSE) > 0 ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR;
+  return first_filled(material, {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR});
+}
+
+/// OBJ's `bump` and FBX's `Bump` are read as heights, but exporters put normal maps there too.
+aiTextureType normal_slot(const aiMaterial& material) {
+  return first_filled(material, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT});
+}
+
+/// The one whose texture coordinates and wrapping all the maps use.
+aiTextureType leading_slot(const aiMaterial& material) {
+  return first_filled(material, {colour_slot(material), aiTextureType_OPACITY, normal_slot(material)});
+}
+
+/// OBJ, FBX and Collada have no slot for it, so exporters borrow one.
+aiTextureType translucency_slot(const aiMaterial& material) {
+  if (!texture_name(material, aiTextureType_TRANSMISSION).empty()) return aiTextureType_TRANSMISSION;
+  for (int type = 1; type <= AI_TEXTURE_TYPE_MAX; ++type) {
+    const auto slot = static_cast<aiTextureType>(type);
+    const std::string path = texture_name(material, slot);
+    if (slot == aiTextureType_OPACITY || path == texture_name(material, colour_slot(material))) continue;
+    const std::string name = lower_case(path.substr(path.find_last_of("/\\") + 1));
+    for (const char* word : {"translucen", "transmission", "subsurface", "_sss"}) {
+      if (name.find(word) != std::string::npos) return slot;
+    }
+  }
+  return aiTextureType_TRANSMISSION;
 }
 
 template <class Value>
 Value property(const aiMaterial& material, const char* key, unsigned type, unsigned index, Value fallback) {
   material.Get(key, type, index, fallback);
   return fallback;
-}
-
-/// The result has the finer size of the two. A map with no alpha of its own gives its grey.
-Image8 with_opacity(const Image8& colour, const Image8& opacity, Wrap wrap) {
-  const bool has_alpha = std::ranges::any_of(opacity.pixels, [](Rgba8 texel) { return texel.a < 255; });
-  Image8 image(std::max(colour.width, opacity.width), std::max(colour.height, opacity.height));
-  const auto texel_of = [&](const Image8& map, int x, int y) {
-    if (map.pixels.size() == image.pixels.size()) return map.at(x, y);
-    const glm::vec2 uv = (glm::vec2(x, y) + 0.5F) / glm::vec2(image.width, image.height);
-    return encode_unorm(sample_bilinear(map, wrap, uv, decode_unorm));
-  };
-  for (int y = 0; y < image.height; ++y) {
-    for (int x = 0; x < image.width; ++x) {
-      image.at(x, y) = texel_of(colour, x, y);
-      image.at(x, y).a = texel_of(opacity, x, y)[has_alpha ? 3 : 1];
-    }
-  }
-  return image;
-}
-
-/// Moves the alpha `cutoff` to `alpha_cutoff`, and keeps 0 and 1.
-void move_cutoff(Image8& image, float cutoff) {
-  std::array<uint8_t, 256> codes{};
-  for (size_t code = 0; code < codes.size(); ++code) {
-    const float alpha = static_cast<float>(code) / 255;
-    const float moved = alpha < cutoff ? alpha_cutoff * alpha / cutoff
-                                       : glm::mix(alpha_cutoff, 1.0F, (alpha - cutoff) / std::max(1 - cutoff, 1e-6F));
-    codes[code] = encode_unorm(glm::vec4(moved)).a;
-  }
-  for (Rgba8& texel : image.pixels) texel.a = codes[texel.a];
-}
-
-AlphaUse alpha_use(const aiMaterial& material, std::optional<Tissue> tissue, const fs::path& model_file) {
-  if (is_gltf(model_file)) {
-    const aiString mode = property(material, AI_MATKEY_GLTF_ALPHAMODE, aiString("OPAQUE"));
-    return mode == aiString("OPAQUE") ? AlphaUse::ignored : AlphaUse::declared;
-  }
-  if (material.GetTextureCount(aiTextureType_OPACITY) > 0) return AlphaUse::declared;
-  // Game engines keep gloss in the alpha of bark.
-  return tissue == Tissue::wood ? AlphaUse::ignored : AlphaUse::undeclared;
-}
-
-void note_what_is_left_out(const aiMaterial& material, Notes& notes) {
-  const std::string name = material.GetName().C_Str();
-  std::set<std::string> unused;
-  for (int type = 1; type <= AI_TEXTURE_TYPE_MAX; ++type) unused.insert(texture_name(material, aiTextureType(type)));
-  unused.erase("");
-  unused.erase(texture_name(material, colour_slot(material)));
-  unused.erase(texture_name(material, aiTextureType_OPACITY));
-  if (!unused.empty()) {
-    // assimp names an embedded image "*" and a number.
-    if (std::erase_if(unused, [](const std::string& image) { return image.starts_with('*'); }) > 0)
-      unused.insert("its other embedded maps");
-    notes.push_back(
-        fmt::format("material \"{}\": only colour and opacity maps are used, not {}", name, fmt::join(unused, ", ")));
-  }
-  if (const float opacity = property(material, AI_MATKEY_OPACITY, 1.0F); opacity < 0.99F) {
-    notes.push_back(fmt::format("material \"{}\": its overall opacity of {:.2f} is taken as 1", name, opacity));
-  }
-  if (property(material, AI_MATKEY_MAPPINGMODE_U(colour_slot(material), 0), 0) == aiTextureMapMode_Mirror) {
-    notes.push_back(fmt::format("material \"{}\": its texture repeats without mirroring", name));
-  }
 }
 
 /// assimp gives KHR_texture_transform about the image's centre, with v up. This restores the file's offset.
@@ -164,10 +80,7 @@ glm::mat3x2 gltf_transform(const aiUVTransform& transform) {
   return {glm::vec2(cos, -sin) * scale.x, glm::vec2(sin, cos) * scale.y, offset};
 }
 
-}  // namespace
-
-UvMapping read_uv_mapping(const aiMaterial& material, const fs::path& model_file) {
-  const aiTextureType slot = colour_slot(material);
+UvMapping mapping_of(const aiMaterial& material, aiTextureType slot, const fs::path& model_file) {
   const aiUVTransform transform = property(material, AI_MATKEY_UVTRANSFORM(slot, 0), aiUVTransform());
   UvMapping mapping{.channel = static_cast<unsigned>(property(material, AI_MATKEY_UVWSRC(slot, 0), 0))};
   const glm::mat3 flip_v(1, 0, 0, 0, -1, 0, 0, 1, 1);
@@ -178,39 +91,197 @@ UvMapping read_uv_mapping(const aiMaterial& material, const fs::path& model_file
   return mapping;
 }
 
-SourceMaterial read_material(const aiMaterial& material, std::optional<Tissue> tissue, const aiScene& scene,
-                             const fs::path& model_file, Notes& notes) {
-  const std::string colour_name = texture_name(material, colour_slot(material));
-  const std::string opacity_name = texture_name(material, aiTextureType_OPACITY);
-  const int wrap = property(material, AI_MATKEY_MAPPINGMODE_U(colour_slot(material), 0), 0);
-  SourceMaterial source{.name = material.GetName().C_Str(),
-                        .wrap = wrap == aiTextureMapMode_Clamp ? Wrap::clamp : Wrap::repeat,
-                        .names_texture = !colour_name.empty() || !opacity_name.empty(),
-                        .alpha = alpha_use(material, tissue, model_file)};
-  const auto load = [&](const std::string& name, bool holds_opacity) -> std::optional<Image8> {
-    if (name.empty()) return std::nullopt;
-    std::optional<Image8> image = load_texture(name, scene, model_file);
-    if (!image) notes.push_back(fmt::format("material \"{}\": texture {} is missing", source.name, name));
-    if (!image && holds_opacity) source.missing_opacity = name;
-    return image;
-  };
-  const bool jpeg = lower_extension(colour_name) == ".jpg" || lower_extension(colour_name) == ".jpeg";
-  std::optional<Image8> colour = load(colour_name, opacity_name.empty() && source.alpha != AlphaUse::ignored && !jpeg);
+class MaterialReader {
+ public:
+  MaterialReader(const MaterialInput& input, const MaterialFiles& files, Notes& notes)
+      : input_(input), material_(input.material), files_(files), notes_(notes) {
+    const int wrap = property(material_, AI_MATKEY_MAPPINGMODE_U(leading_slot(material_), 0), 0);
+    source = {.name = material_.GetName().C_Str(), .wrap = wrap == aiTextureMapMode_Clamp ? Wrap::clamp : Wrap::repeat};
+    if (wrap == aiTextureMapMode_Mirror) note("its texture repeats without mirroring");
+    read_colour_and_opacity();
+    read_normals();
+    read_translucency();
+    note_what_is_left_out();
+  }
 
-  // Only in glTF does the colour multiply the map. Elsewhere it is the editor's stand-in for it.
-  if (!colour || is_gltf(model_file)) {
-    const aiColor3D factor = property(material, AI_MATKEY_COLOR_DIFFUSE, aiColor3D(1));
-    source.factor = {factor.r, factor.g, factor.b};
+  SourceMaterial source;
+
+ private:
+  const fs::path& model() const { return files_.files.model(); }
+  void note(std::string_view line) { notes_.push_back(fmt::format("material \"{}\": {}", source.name, line)); }
+
+  /// The name in that slot, which then counts as dealt with.
+  std::string take(aiTextureType slot) { return *taken_.insert(texture_name(material_, slot)).first; }
+
+  std::optional<Image8> load(const std::string& name) {
+    if (name.empty()) return std::nullopt;
+    if (const aiTexture* embedded = files_.scene.GetEmbeddedTexture(name.c_str())) {
+      // These formats embed whole files, whose length assimp gives as the width.
+      return decode_image({reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth},
+                          fmt::format("{}: embedded texture {}", model().string(), name));
+    }
+    const std::optional<fs::path> file = files_.files.find(name);
+    if (!file) {
+      note(fmt::format("texture {} is missing", name));
+      return std::nullopt;
+    }
+    if (lower_extension(*file) != lower_extension(name))
+      note(fmt::format("texture {} is missing, and {} takes its place", name, file->filename().string()));
+    return read_image(*file);
   }
-  if (colour) source.image = std::move(*colour);
-  if (const auto opacity = load(opacity_name, true)) source.image = with_opacity(source.image, *opacity, source.wrap);
-  if (source.alpha == AlphaUse::ignored) {
-    for (Rgba8& texel : source.image.pixels) texel.a = 255;
-  } else if (property(material, AI_MATKEY_GLTF_ALPHAMODE, aiString()) == aiString("MASK")) {
-    move_cutoff(source.image, property(material, AI_MATKEY_GLTF_ALPHACUTOFF, alpha_cutoff));
+
+  /// The tree is sound without such a map, so one that cannot be used is only noted.
+  std::optional<Image8> or_note(const std::function<std::optional<Image8>()>& load_map) {
+    try {
+      return load_map();
+    } catch (const InputError& error) {
+      note(fmt::format("a map is not used: {}", error.what()));
+      return std::nullopt;
+    }
   }
-  note_what_is_left_out(material, notes);
-  return source;
+
+  std::optional<Image8> load_detail(aiTextureType slot) {
+    const std::string name = take(slot);
+    if (name.empty()) return std::nullopt;
+    if (mapping_of(material_, slot, model()) == read_uv_mapping(material_, model()))
+      return or_note([&] { return load(name); });
+    note(fmt::format("texture {} is not used, since its coordinates are not those of the colour", name));
+    return std::nullopt;
+  }
+
+  AlphaUse alpha_use(bool has_opacity_map) const {
+    if (has_opacity_map) return AlphaUse::declared;
+    if (is_gltf(model())) {
+      if (property(material_, AI_MATKEY_GLTF_ALPHAMODE, aiString("OPAQUE")) != aiString("OPAQUE"))
+        return AlphaUse::declared;
+      if (!input_.bound.colour.image) return AlphaUse::ignored;
+    }
+    // Game engines keep gloss in the alpha of bark.
+    return input_.tissue == Tissue::wood ? AlphaUse::ignored : AlphaUse::undeclared;
+  }
+
+  void read_colour_and_opacity() {
+    const BoundMaps& bound = input_.bound;
+    const std::string colour_name = take(colour_slot(material_));
+    std::string opacity_name = take(aiTextureType_OPACITY);
+    // One image often has both, and then a bound colour takes its place for both.
+    if (bound.colour.image && opacity_name == colour_name) opacity_name.clear();
+    const bool has_opacity_map = bound.opacity.image || !opacity_name.empty();
+    source.alpha = alpha_use(has_opacity_map);
+    source.names_texture = bound.colour.image || !colour_name.empty() || has_opacity_map;
+
+    std::optional<Image8> colour = bound.colour.image ? *bound.colour.image : load(colour_name);
+    const bool jpeg = lower_extension(colour_name) == ".jpg" || lower_extension(colour_name) == ".jpeg";
+    if (!colour && !colour_name.empty() && !has_opacity_map && source.alpha != AlphaUse::ignored && !jpeg)
+      source.missing_opacity = colour_name;
+    // Only in glTF does the colour multiply the map. Elsewhere, or with no map, it is the editor's stand-in for one.
+    if (!colour || (is_gltf(model()) && !colour_name.empty())) {
+      const aiColor3D factor = property(material_, AI_MATKEY_COLOR_DIFFUSE, aiColor3D(1));
+      source.factor = {factor.r, factor.g, factor.b};
+    }
+    source.has_colour_map = colour.has_value();
+    if (colour) source.image = std::move(*colour);
+
+    if (const std::optional<Image8> opacity = bound.opacity.image ? *bound.opacity.image : load(opacity_name)) {
+      source.image = with_opacity(source.image, *opacity, source.wrap);
+    } else if (has_opacity_map) {
+      source.missing_opacity = opacity_name;
+    }
+    if (source.alpha == AlphaUse::ignored) {
+      for (Rgba8& texel : source.image.pixels) texel.a = 255;
+    } else if (property(material_, AI_MATKEY_GLTF_ALPHAMODE, aiString()) == aiString("MASK")) {
+      move_cutoff(source.image, property(material_, AI_MATKEY_GLTF_ALPHACUTOFF, alpha_cutoff));
+    }
+  }
+
+  void read_normals() {
+    const aiTextureType slot = normal_slot(material_);
+    const std::string name = take(slot);
+    const BoundImage& bound = input_.bound.normal;
+    std::optional<Image8> normals = bound.image ? *bound.image : load_detail(slot);
+    if (!normals) return;
+    if (!is_normal_map(*normals)) {
+      note(fmt::format("texture {} is not used, since it is not a normal map in tangent space",
+                       bound.image ? bound.file.filename().string() : name));
+      return;
+    }
+    scale_normals(*normals, bound.image ? 1 : property(material_, AI_MATKEY_GLTF_TEXTURE_SCALE(slot, 0), 1.0F));
+    source.normal = std::move(*normals);
+  }
+
+  /// assimp does not read KHR_materials_diffuse_transmission.
+  std::optional<JsonNode> diffuse_transmission() const {
+    if (files_.gltf == nullptr || !input_.gltf_index) return std::nullopt;
+    const auto extensions = files_.gltf->list("materials")[*input_.gltf_index].find("extensions");
+    return extensions ? extensions->find("KHR_materials_diffuse_transmission") : std::nullopt;
+  }
+
+  void read_diffuse_transmission(const JsonNode& extension) {
+    const auto load_texture = [&]() -> std::optional<Image8> {
+      const auto texture = extension.find("diffuseTransmissionTexture");
+      if (!texture) return std::nullopt;
+      const auto [name, bytes] = files_.gltf->image(*texture, SIZE_MAX);
+      if (bytes) return decode_image(*bytes, name);
+      note(fmt::format("texture {} is missing", name));
+      return std::nullopt;
+    };
+    const auto factor = extension.find("diffuseTransmissionFactor");
+    source.translucency = channel_of(or_note(load_texture).value_or(white), Channel::alpha,
+                                     factor ? static_cast<float>(factor->number({0, 1})) : 0);
+    if (extension.find("diffuseTransmissionColorTexture") || extension.find("diffuseTransmissionColorFactor"))
+      note("the light that passes through takes the leaf's colour, not its diffuse transmission colour");
+  }
+
+  void read_translucency() {
+    const aiTextureType slot = translucency_slot(material_);
+    take(slot);
+    if (const auto& bound = input_.bound.translucency.image) {
+      source.translucency = channel_of(*bound, Channel::brightest, 1);
+    } else if (const auto extension = diffuse_transmission()) {
+      read_diffuse_transmission(*extension);
+    } else if (const float factor = property(material_, AI_MATKEY_TRANSMISSION_FACTOR, 0.0F);
+               factor > 0 && is_gltf(model())) {
+      source.translucency = channel_of(load_detail(aiTextureType_TRANSMISSION).value_or(white), Channel::red, factor);
+    } else if (const std::optional<Image8> map = is_gltf(model()) ? std::nullopt : load_detail(slot)) {
+      source.translucency = channel_of(*map, Channel::brightest, 1);
+    }
+  }
+
+  void note_what_is_left_out() {
+    std::set<std::string> unused;
+    for (int type = 1; type <= AI_TEXTURE_TYPE_MAX; ++type) {
+      const std::string name = texture_name(material_, static_cast<aiTextureType>(type));
+      // assimp names an embedded image "*" and a number.
+      if (!name.empty() && !taken_.contains(name))
+        unused.insert(name.starts_with('*') ? "its other embedded maps" : name);
+    }
+    if (!unused.empty())
+      note(fmt::format("only colour, opacity, normal and translucency maps are used, not {}", fmt::join(unused, ", ")));
+    if (const float opacity = property(material_, AI_MATKEY_OPACITY, 1.0F); opacity < 0.99F)
+      note(fmt::format("its overall opacity of {:.2f} is taken as 1", opacity));
+  }
+
+  static inline const Image8 white{1, 1, Rgba8(255)};
+
+  const MaterialInput& input_;
+  const aiMaterial& material_;
+  const MaterialFiles& files_;
+  Notes& notes_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace
+
+UvMapping read_uv_mapping(const aiMaterial& material, const fs::path& model_file) {
+  return mapping_of(material, leading_slot(material), model_file);
+}
+
+SourceMaterial read_material(const MaterialInput& input, const MaterialFiles& files, Notes& notes) {
+  return MaterialReader(input, files, notes).source;
+}
+
+SourceMaterial plain_material(const SourceMaterial& material) {
+  return {.name = material.name, .factor = material.factor * mean_colour(material.image), .names_texture = true};
 }
 
 }  // namespace forestlod

@@ -1,126 +1,47 @@
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <assimp/DefaultLogger.hpp>
-#include <assimp/Importer.hpp>
-#include <glm/gtc/type_ptr.hpp>
-#include <mutex>
+#include <map>
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/image/colour.hpp"
 #include "core/tree/export_gltf.hpp"
+#include "core/tree/import/assimp_scene.hpp"
 #include "core/tree/import/file_checks.hpp"
-#include "core/tree/import/model.hpp"
-#include "core/tree/import/read_material.hpp"
+#include "core/tree/import/limits.hpp"
+#include "core/tree/import/parts.hpp"
+#include "core/tree/import/read_mesh.hpp"
 #include "core/tree/import/tissue.hpp"
 
 namespace forestlod {
 namespace {
 
-constexpr size_t max_triangles = 50'000'000;
+/// Past this, a float's steps are a thousandth of a unit.
+constexpr double far_units = 1e4;
 
-[[noreturn]] void fail(const std::filesystem::path& file, std::string_view problem) {
-  throw InputError(fmt::format("{}: {}", file.string(), problem));
-}
-
-/// assimp tells of a missing material file, or of faces that it drops, only in its log. A process has one log.
-class AssimpLog : public Assimp::LogStream {
- public:
-  AssimpLog() { Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)->attachStream(this, severities); }
-  ~AssimpLog() override {
-    Assimp::DefaultLogger::get()->detachStream(this, severities);
-    Assimp::DefaultLogger::kill();
-  }
-  AssimpLog(const AssimpLog&) = delete;
-  AssimpLog& operator=(const AssimpLog&) = delete;
-
-  void write(const char* line) override {
-    const std::string_view text(line);
-    // The line is "Error, T0: message\n".
-    const size_t start = text.find(": ") + 2;
-    const std::string message(text.substr(start, text.find_last_not_of("\r\n") + 1 - start));
-    if (message.find("out-of-range") != std::string::npos) damage = message;
-    if (text.starts_with("Error") && errors.size() < max_errors) errors.push_back(message);
-  }
-
-  std::vector<std::string> errors;
-  std::string damage;
-
- private:
-  static constexpr unsigned severities = Assimp::Logger::Warn | Assimp::Logger::Err;
-  static constexpr size_t max_errors = 5;
-  static inline std::mutex mutex;
-  std::lock_guard<std::mutex> lock_{mutex};
-};
-
-glm::vec3 to_glm(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
-
-/// No format says where a polygon is split. Starting each at its least texture coordinate splits all copies of a
-/// leaf alike.
-void start_polygons_alike(const aiMesh& mesh) {
-  if (!mesh.HasTextureCoords(0)) return;
-  for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-    if (face.mNumIndices <= 3) continue;
-    const std::span corners(face.mIndices, face.mNumIndices);
-    const auto uv = [&](unsigned i) { return std::pair(mesh.mTextureCoords[0][i].x, mesh.mTextureCoords[0][i].y); };
-    std::ranges::rotate(corners, std::ranges::min_element(corners, {}, uv));
-  }
-}
-
-const aiScene& read_triangulated(Assimp::Importer& importer, const std::filesystem::path& file, Notes& notes) {
-  const AssimpLog log;
-  const auto require = [&](const aiScene* scene) -> const aiScene& {
-    if (scene == nullptr) fail(file, fmt::format("cannot be read as a model: {}", importer.GetErrorString()));
-    return *scene;
-  };
-  // Else a file with no mesh is given one that shows its nodes.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene& scene = require(importer.ReadFile(file.string(), 0));
-  if (!log.damage.empty()) fail(file, fmt::format("the model is damaged: {}", log.damage));
-  for (const std::string& error : log.errors) notes.push_back("assimp says: " + error);
-  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-    for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
-      const auto outside = [&](unsigned index) { return index >= mesh->mNumVertices; };
-      if (std::ranges::any_of(std::span(face.mIndices, face.mNumIndices), outside)) {
-        fail(file, fmt::format("mesh \"{}\": a face names a vertex that does not exist", mesh->mName.C_Str()));
-      }
-    }
-    start_polygons_alike(*mesh);
-  }
-  return require(importer.ApplyPostProcessing(aiProcess_Triangulate));
-}
-
-/// One use of a mesh by a node.
-struct Part {
-  const aiMesh* mesh;
-  glm::mat4 model_from_mesh;
+struct Verdict {
   std::optional<Tissue> tissue;
-  size_t triangles_a_leaf;
+  std::string reason;
 };
 
-using Tissues = std::vector<std::optional<Tissue>>;
+Verdict by_name(std::string_view name, std::string_view whose) {
+  const std::optional<Tissue> tissue = tissue_named(name);
+  if (!tissue) return {};
+  return {tissue, fmt::format("{} name says {}", whose, *tissue == Tissue::leaf ? "leaves" : "wood")};
+}
 
-/// For each material: what `options` say, or else its name.
-Tissues material_tissues(const aiScene& scene, const ImportOptions& options, const std::filesystem::path& file) {
-  std::vector<std::string> names;
-  Tissues tissues;
-  for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials))
-    tissues.push_back(tissue_named(names.emplace_back(material->GetName().C_Str())));
-  std::set<std::string_view> used;
-  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) used.insert(names[mesh->mMaterialIndex]);
-  const auto overrule = [&](std::span<const std::string> listed, std::string_view key, Tissue tissue) {
-    for (const std::string& name : listed) {
-      if (!used.contains(name))
-        fail(file, fmt::format("{}: {}", key, unknown_name("material", name, std::vector(used.begin(), used.end()))));
-      for (size_t i = 0; i < names.size(); ++i) tissues[i] = names[i] == name ? tissue : tissues[i];
-    }
-  };
-  overrule(options.leaf_materials, "leaf_materials", Tissue::leaf);
-  overrule(options.wood_materials, "wood_materials", Tissue::wood);
-  return tissues;
+Verdict verdict_on_material(const std::string& name, const MaterialChoices& choices) {
+  if (std::ranges::count(choices.leaves, name) > 0) return {Tissue::leaf, R"(it is among the "leaf_materials")"};
+  if (std::ranges::count(choices.wood, name) > 0) return {Tissue::wood, R"(it is among the "wood_materials")"};
+  return by_name(name, "its");
+}
+
+Verdict verdict_on_part(const Part& part, const Verdict& on_material) {
+  // An object of several materials may be the whole tree, whatever it is called.
+  if (on_material.tissue || part.node->mNumMeshes > 1) return on_material;
+  const Verdict on_node = by_name(part.node->mName.C_Str(), "a node's");
+  return on_node.tissue ? on_node : by_name(part.mesh->mName.C_Str(), "a mesh's");
 }
 
 /// From the node's extras, where `grow` writes it. assimp has one type for each size of whole number.
@@ -132,111 +53,139 @@ size_t triangles_a_leaf(const aiNode& node) {
   return node.mMetaData->Get(triangles_a_leaf_key, narrow) ? static_cast<size_t>(std::max(narrow, 0)) : 0;
 }
 
-std::optional<Tissue> tissue_by_names(const Tissues& of_materials, const aiNode& node, const aiMesh& mesh) {
-  if (const auto tissue = of_materials[mesh.mMaterialIndex]) return tissue;
-  // An object of several materials may be the whole tree, whatever it is called.
-  if (node.mNumMeshes > 1) return std::nullopt;
-  if (const auto tissue = tissue_named(node.mName.C_Str())) return tissue;
-  return tissue_named(mesh.mName.C_Str());
-}
-
-std::vector<Part> list_parts(const aiScene& scene, const Tissues& of_materials) {
-  std::vector<Part> parts;
-  std::vector<std::pair<const aiNode*, glm::mat4>> nodes;
-  if (scene.mRootNode != nullptr) nodes.emplace_back(scene.mRootNode, glm::mat4(1));
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    const aiNode& node = *nodes[i].first;
-    const glm::mat4 model_from_node = nodes[i].second * glm::transpose(glm::make_mat4(node.mTransformation[0]));
-    for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-      const aiMesh* mesh = scene.mMeshes[index];
-      parts.push_back({mesh, model_from_node, tissue_by_names(of_materials, node, *mesh), triangles_a_leaf(node)});
-    }
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) nodes.emplace_back(child, model_from_node);
-  }
-  return parts;
-}
-
-bool is_finite(glm::vec3 vector) { return std::isfinite(glm::dot(vector, vector)); }
-
-/// Appends the part's triangles, and the vertices that they use. Returns whether all their coordinates are finite.
-bool append_part(const Part& part, const UvMapping& mapping, Mesh& into) {
-  const aiMesh& mesh = *part.mesh;
-  const glm::mat3 linear(part.model_from_mesh);
-  const glm::mat3 for_normals = glm::transpose(glm::inverse(linear));
-  const aiVector3D* uvs = mesh.mTextureCoords[mesh.HasTextureCoords(mapping.channel) ? mapping.channel : 0];
-  bool finite = true;
-  const auto convert = [&](unsigned i) {
-    Vertex vertex{.position = part.model_from_mesh * glm::vec4(to_glm(mesh.mVertices[i]), 1), .normal = glm::vec3(0)};
-    if (mesh.HasNormals()) vertex.normal = normalize_or(for_normals * to_glm(mesh.mNormals[i]), vertex.normal);
-    if (!is_finite(vertex.normal)) vertex.normal = glm::vec3(0);
-    if (uvs != nullptr) vertex.uv = mapping.image_from_mesh * glm::vec3(uvs[i].x, uvs[i].y, 1);
-    if (const aiColor4D* c = mesh.mColors[0]) vertex.colour = encode_unorm({c[i].r, c[i].g, c[i].b, 1});
-    finite = finite && is_finite(vertex.position) && is_finite({vertex.uv, 0});
-    return vertex;
-  };
-  const std::array<int, 3> order = glm::determinant(linear) < 0 ? std::array{0, 2, 1} : std::array{0, 1, 2};
-  if (into.indices.empty()) {
-    into.vertices.reserve(mesh.mNumVertices);
-    into.indices.reserve(size_t{3} * mesh.mNumFaces);
-  }
-  constexpr uint32_t unseen = ~0U;
-  std::vector<uint32_t> new_index(mesh.mNumVertices, unseen);
-  for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-    if (face.mNumIndices != 3) continue;
-    for (const int corner : order) {
-      uint32_t& index = new_index[face.mIndices[corner]];
-      if (index == unseen) {
-        index = static_cast<uint32_t>(into.vertices.size());
-        into.vertices.push_back(convert(face.mIndices[corner]));
-      }
-      into.indices.push_back(index);
-    }
-  }
-  return finite;
-}
-
 std::optional<float> declared_unit_m(const aiScene& scene) {
   float fbx_unit_cm = 0;
   if (scene.mMetaData == nullptr || !scene.mMetaData->Get("UnitScaleFactor", fbx_unit_cm)) return std::nullopt;
   return fbx_unit_cm / 100;
 }
 
+/// Nodes may put a tree at its place on a map.
+glm::dvec3 origin_near(const Part& part) {
+  const glm::dvec3 place = (part.model_from_node * glm::dmat4(glm::mat4(part.instances.front())))[3];
+  return glm::length(place) > far_units ? place : glm::dvec3(0);
+}
+
+/// Makes levels of the parts of one file, and reads each material once.
+class LevelReader {
+ public:
+  LevelReader(const MaterialFiles& files, const MaterialChoices& choices, Notes& notes)
+      : files_(files), choices_(choices), notes_(notes), source_(files.files.model().string()) {}
+
+  /// Of the parts with that LOD, and those with none.
+  Model read(std::span<const Part> parts, std::optional<int> lod) {
+    Model model{.declared_unit_m = declared_unit_m(files_.scene), .origin = origin_near(parts.front())};
+    std::map<unsigned, Surface> surfaces;
+    size_t left_out = 0;
+    for (const Part& part : parts) {
+      if (!part.lod || part.lod == lod) left_out += add(part, model.origin, surfaces[part.mesh->mMaterialIndex]);
+    }
+    for (auto& [index, surface] : surfaces) {
+      if (surface.triangles() == 0) continue;
+      surface.material = source_material(index);
+      if (!surface.has_uvs && surface.material.has_pictures()) {
+        notes_.push_back(
+            fmt::format("material \"{}\": its meshes have no texture coordinates, so it has the mean "
+                        "colour of its texture",
+                        surface.material.name));
+        surface.material = plain_material(surface.material);
+      }
+      model.surfaces.push_back(std::move(surface));
+    }
+    if (left_out > 0) notes_.push_back(fmt::format("{} lines or points are left out", left_out));
+    return model;
+  }
+
+ private:
+  struct Known {
+    Verdict verdict;
+    UvMapping mapping;
+    std::optional<size_t> gltf_index;
+    std::optional<SourceMaterial> material;
+  };
+
+  const Known& known_of(const Part& part) {
+    const auto [entry, is_new] = known_.try_emplace(part.mesh->mMaterialIndex);
+    const aiMaterial& material = *files_.scene.mMaterials[entry->first];
+    if (is_new) {
+      entry->second = {verdict_on_material(material.GetName().C_Str(), choices_),
+                       read_uv_mapping(material, files_.files.model()), part.gltf_material};
+    }
+    return entry->second;
+  }
+
+  const SourceMaterial& source_material(unsigned index) {
+    Known& known = known_.at(index);
+    if (!known.material) {
+      const aiMaterial& material = *files_.scene.mMaterials[index];
+      const auto bound = choices_.textures.find(material.GetName().C_Str());
+      known.material = read_material({material, known.gltf_index, known.verdict.tissue,
+                                      bound != choices_.textures.end() ? bound->second : BoundMaps()},
+                                     files_, notes_);
+    }
+    return *known.material;
+  }
+
+  /// Returns how many of its faces are not triangles.
+  size_t add(const Part& part, glm::dvec3 origin, Surface& surface) {
+    const Known& known = known_of(part);
+    const auto [tissue, reason] = verdict_on_part(part, known.verdict);
+    if (tissue) surface.add_reason(reason);
+    Mesh& into = !tissue ? surface.undecided : *tissue == Tissue::leaf ? surface.leaves : surface.wood;
+    if (&into == &surface.leaves) surface.triangles_a_leaf = into.indices.empty() ? triangles_a_leaf(*part.node) : 0;
+    surface.has_uvs |= part.mesh->HasTextureCoords(0);
+
+    glm::dmat4 near_from_node = part.model_from_node;
+    near_from_node[3] -= glm::dvec4(origin, 0);
+    std::vector<glm::mat4x3> transforms;
+    transforms.reserve(part.instances.size());
+    for (const glm::mat4x3& instance : part.instances)
+      transforms.emplace_back(glm::mat4(near_from_node * glm::dmat4(glm::mat4(instance))));
+    Mesh mesh = read_mesh(*part.mesh, known.mapping, source_);
+    const size_t others = part.mesh->mNumFaces - mesh.triangles();
+    if (!append_copies(std::move(mesh), transforms, into)) {
+      throw InputError(
+          fmt::format("{}: mesh \"{}\": a coordinate is not a finite number", source_, part.mesh->mName.C_Str()));
+    }
+    return others * transforms.size();
+  }
+
+  MaterialFiles files_;
+  const MaterialChoices& choices_;
+  Notes& notes_;
+  std::string source_;
+  std::map<unsigned, Known> known_;
+};
+
+void note_unused_meshes(const aiScene& scene, std::span<const Part> parts, Notes& notes) {
+  std::set<const aiMesh*> used;
+  for (const Part& part : parts) used.insert(part.mesh);
+  if (used.size() < scene.mNumMeshes)
+    notes.push_back(fmt::format("{} meshes are on no node, and are left out", scene.mNumMeshes - used.size()));
+}
+
 }  // namespace
 
-Model read_model(const std::filesystem::path& file, const ImportOptions& options, Notes& notes) {
-  check_model_file(file, notes);
-  Assimp::Importer importer;
-  const aiScene& scene = read_triangulated(importer, file, notes);
-  const Tissues tissues = material_tissues(scene, options, file);
-  const std::vector<Part> parts = list_parts(scene, tissues);
-  size_t faces = 0;
-  for (const Part& part : parts) faces += part.mesh->mNumFaces;
-  if (faces > max_triangles) {
-    fail(file, fmt::format("{} triangles is too many; export one tree of at most {}", faces, max_triangles));
-  }
+std::vector<Model> read_model(ModelFiles& files, const MaterialChoices& choices, Notes& notes) {
+  const std::string source = files.model().string();
+  const std::optional<Gltf> gltf = check_model_file(files, choices, notes);
+  const std::unique_ptr<aiScene> scene = read_with_assimp(files, notes);
+  const std::vector<Part> parts = list_parts(*scene, gltf ? &gltf->outline : nullptr, source);
+  note_unused_meshes(*scene, parts, notes);
 
-  std::vector<Surface> surfaces(scene.mNumMaterials);
-  for (const Part& part : parts) {
-    Surface& surface = surfaces[part.mesh->mMaterialIndex];
-    Mesh& into = !part.tissue ? surface.undecided : *part.tissue == Tissue::leaf ? surface.leaves : surface.wood;
-    if (&into == &surface.leaves) surface.triangles_a_leaf = into.indices.empty() ? part.triangles_a_leaf : 0;
-    if (!append_part(part, read_uv_mapping(*scene.mMaterials[part.mesh->mMaterialIndex], file), into)) {
-      fail(file, fmt::format("mesh \"{}\": a coordinate is not a finite number", part.mesh->mName.C_Str()));
-    }
-  }
+  std::set<std::optional<int>> lods;
+  for (const Part& part : parts) lods.insert(part.lod);
+  if (lods.size() > 1 && lods.erase(std::nullopt) > 0 && lods.size() > 1)
+    notes.emplace_back("some meshes have no LOD in their names, so every level has them");
+  check_model_limit(lods.size(), max_authored_levels, "LODs", source);
 
-  Model model{.declared_unit_m = declared_unit_m(scene)};
-  size_t triangles = 0;
-  for (size_t i = 0; i < surfaces.size(); ++i) {
-    const size_t before = triangles;
-    for (const Mesh* mesh : surfaces[i].meshes()) triangles += mesh->triangles();
-    if (triangles == before) continue;
-    surfaces[i].material = read_material(*scene.mMaterials[i], tissues[i], scene, file, notes);
-    model.surfaces.push_back(std::move(surfaces[i]));
+  LevelReader reader({*scene, files, gltf ? &gltf->file : nullptr}, choices, notes);
+  std::vector<Model> levels;
+  for (const std::optional<int> lod : lods) {
+    if (Model level = reader.read(parts, lod); !level.surfaces.empty()) levels.push_back(std::move(level));
   }
-  if (triangles == 0) fail(file, "the model has no triangles; export the tree as a mesh");
-  if (faces > triangles) notes.push_back(fmt::format("{} lines or points are left out", faces - triangles));
-  return model;
+  if (levels.empty())
+    throw InputError(fmt::format("{}: the model has no triangles; export the tree as a mesh", source));
+  return levels;
 }
 
 }  // namespace forestlod

@@ -189,4 +189,24 @@ void rig_from_geometry(Prototype& prototype) {
   });
 }
 
+void rig_like(const Prototype& rigged, std::span<Prototype> levels) {
+  for (Prototype& level : levels) level.joints = rigged.joints;
+  if (rigged.wood.empty()) return;
+  const WoodGraph graph(rigged.wood);
+  std::vector<uint32_t> joint_of(graph.positions.size());
+  for (size_t index = 0; const Mesh& mesh : rigged.wood) {
+    for (const Vertex& vertex : mesh.vertices) joint_of[graph.node_of_vertex[index++]] = vertex.joint;
+  }
+  const NearestPoints surface =
+      graph.surface_points(point_spacing * std::max(measure_bounds(rigged).height_m(), 1e-3F));
+  const auto attach = [&](auto& items) {
+    parallel_for(items.size(), [&](size_t i) { items[i].joint = joint_of[surface.nearest(items[i].position)->label]; });
+  };
+  for (Prototype& level : levels) {
+    move_origins_to_stalks(level, surface);
+    attach(level.leaves);
+    for (Mesh& mesh : level.wood) attach(mesh.vertices);
+  }
+}
+
 }  // namespace forestlod

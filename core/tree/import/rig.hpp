@@ -8,4 +8,7 @@ namespace forestlod {
 /// Each leaf goes to the nearest wood, and its position moves to its stalk. Nothing that can be seen changes.
 void rig_from_geometry(Prototype& prototype);
 
+/// Gives coarser `levels` of a rigged tree its joints. Each wood vertex and leaf takes that of the nearest wood.
+void rig_like(const Prototype& rigged, std::span<Prototype> levels);
+
 }  // namespace forestlod

@@ -1,8 +1,10 @@
 #include "core/tree/import/tissue.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <regex>
 #include <unordered_map>
 #include <utility>
@@ -12,6 +14,7 @@
 #include "core/tree/import/looks.hpp"
 #include "core/tree/import/mesh_tools.hpp"
 #include "core/tree/import/pieces.hpp"
+#include "core/tree/import/placement.hpp"
 #include "core/tree/import/welded_leaves.hpp"
 
 namespace forestlod {
@@ -36,21 +39,16 @@ std::vector<std::vector<uint32_t>> welded_leaves(const Mesh& mesh, const Groups&
   return leaves;
 }
 
-}  // namespace
-
-std::optional<Tissue> tissue_named(std::string_view name) {
-  static const std::regex camel_hump("([a-z])([A-Z])");
-  static const std::regex of_the_whole_tree("(broad|long|short|big) ?leaf|leaf(y|less)|(red|dog|cotton) wood");
-  static const std::regex leaf("leaf|leav|foliage|needle|frond|blossom|petal|blatt|blaetter|feuill|hoja|folha|fogli");
-  static const std::regex wood("bark|trunk|tronc|stamm|ecorce|corteza|(^|[^a-z])(wood|stem|rinde)");
-  const std::string spaced = lower_case(std::regex_replace(std::string(name), camel_hump, "$1 $2"));
-  const std::string words = std::regex_replace(spaced, of_the_whole_tree, " ");
-  const bool says_leaf = std::regex_search(words, leaf);
-  if (says_leaf == std::regex_search(words, wood)) return std::nullopt;
-  return says_leaf ? Tissue::leaf : Tissue::wood;
+std::string describe(const std::map<LeafSign, size_t>& signs) {
+  constexpr std::array words{"with holes", "flat", "small and green", "like the others"};
+  std::vector<std::string> parts;
+  parts.reserve(signs.size());
+  for (const auto& [sign, count] : signs)
+    parts.push_back(fmt::format("{} {}", count, words.at(static_cast<size_t>(sign))));
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-void sort_by_looks(Surface& surface, float tree_size, Notes& notes) {
+void sort_surface(Surface& surface, float tree_size, Notes& notes) {
   const Mesh mesh = std::exchange(surface.undecided, {});
   const Groups pieces = find_pieces(mesh);
   std::vector<PieceLooks> looks(pieces.size());
@@ -80,13 +78,46 @@ void sort_by_looks(Surface& surface, float tree_size, Notes& notes) {
         append_triangles(mesh, {&triangle, 1}, has_leaves && is_leaf(kinds[i]) ? surface.leaves : surface.wood);
     }
   }
-  if (!welded.empty()) {
-    notes.push_back(fmt::format("material \"{}\": {} leaves are cut from its wood by texture and colour",
-                                surface.material.name, welded.size()));
-  }
+  const auto say = [&](const std::string& reason) {
+    surface.add_reason(reason);
+    notes.push_back(fmt::format("material \"{}\": {}", surface.material.name, reason));
+  };
+  if (!welded.empty()) say(fmt::format("{} leaves are cut from its wood by texture and colour", welded.size()));
   if (has_leaves) {
-    notes.push_back(fmt::format("material \"{}\": {} of its {} pieces are taken for leaves by shape and texture",
-                                surface.material.name, count, pieces.size()));
+    std::map<LeafSign, size_t> signs;
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      if (is_leaf(kinds[i])) ++signs[looks[i].leaf_sign(tree_size)];
+    }
+    say(fmt::format("{} of its {} pieces are taken for leaves: {}", count, pieces.size(), describe(signs)));
+  } else if (count > 0) {
+    surface.add_reason(fmt::format("only {} of its {} pieces look like leaves, and it takes {} that have no holes",
+                                   count, pieces.size(), fewest_leaves));
+  } else if (welded.empty()) {
+    surface.add_reason(
+        fmt::format("its {} pieces have no holes, and are neither flat nor small and green", pieces.size()));
+  }
+}
+
+}  // namespace
+
+std::optional<Tissue> tissue_named(std::string_view name) {
+  static const std::regex camel_hump("([a-z])([A-Z])");
+  static const std::regex of_the_whole_tree("(broad|long|short|big) ?leaf|leaf(y|less)|(red|dog|cotton) wood");
+  static const std::regex leaf("leaf|leav|foliage|needle|frond|blossom|petal|blatt|blaetter|feuill|hoja|folha|fogli");
+  static const std::regex wood("bark|trunk|tronc|stamm|ecorce|corteza|(^|[^a-z])(wood|stem|rinde)");
+  const std::string spaced = lower_case(std::regex_replace(std::string(name), camel_hump, "$1 $2"));
+  const std::string words = std::regex_replace(spaced, of_the_whole_tree, " ");
+  const bool says_leaf = std::regex_search(words, leaf);
+  if (says_leaf == std::regex_search(words, wood)) return std::nullopt;
+  return says_leaf ? Tissue::leaf : Tissue::wood;
+}
+
+void sort_by_looks(Model& model, Notes& notes) {
+  if (std::ranges::all_of(model.surfaces, [](const Surface& surface) { return surface.undecided.indices.empty(); }))
+    return;
+  const float size = glm::length(bounds_of(model).size());
+  for (Surface& surface : model.surfaces) {
+    if (!surface.undecided.indices.empty()) sort_surface(surface, size, notes);
   }
 }
 

@@ -10,8 +10,8 @@ namespace forestlod {
 /// Nothing where the name has no telling word, or has both kinds. "Branch" and "twig" are used for both.
 std::optional<Tissue> tissue_named(std::string_view name);
 
-/// Moves each piece of `surface.undecided` to its wood or its leaves, by shape, texture and colour. Leaves that are
+/// Moves each undecided piece of each surface to its wood or its leaves, by shape, texture and colour. Leaves that are
 /// welded to wood are cut from it.
-void sort_by_looks(Surface& surface, float tree_size, Notes& notes);
+void sort_by_looks(Model& model, Notes& notes);
 
 }  // namespace forestlod

@@ -30,7 +30,9 @@ Image8 halve(const Image8& normals) {
       const auto pair = [&](int row) {
         return decode_normal(normals.at(2 * x, row)) + decode_normal(normals.at(right, row));
       };
+      const auto alphas = [&](int row) { return normals.at(2 * x, row).a + normals.at(right, row).a; };
       half.at(x, y) = encode_normal(pair(2 * y) + pair(below));
+      half.at(x, y).a = static_cast<uint8_t>((alphas(2 * y) + alphas(below) + 2) / 4);
     }
   }
   return half;
@@ -52,7 +54,9 @@ Image8 normals_of_heights(const Image<float>& heights, Wrap wrap) {
   return normals;
 }
 
-Texture normal_texture(Image8 normals, Wrap wrap) {
+Texture normal_texture(Image8 normals, Wrap wrap, const Image<uint8_t>& translucency) {
+  for (size_t i = 0; i < normals.pixels.size(); ++i)
+    normals.pixels[i].a = translucency.pixels.empty() ? 255 : std::min<uint8_t>(translucency.pixels[i], 254);
   Texture texture{.encoding = Encoding::linear, .wrap = wrap};
   texture.mips.push_back(std::move(normals));
   while (texture.mips.back().pixels.size() > 1) texture.mips.push_back(halve(texture.mips.back()));

@@ -17,7 +17,8 @@ inline glm::vec3 decode_normal(Rgba8 texel) { return glm::vec3(texel) * (2.0F / 
 /// Heights are in texels.
 Image8 normals_of_heights(const Image<float>& heights, Wrap wrap);
 
-/// With mips of unit normals, down to 1 x 1.
-Texture normal_texture(Image8 normals, Wrap wrap);
+/// With mips of unit normals, down to 1 x 1. `translucency` is empty or of the same size, and goes in the alpha, as
+/// shaders/common/translucency_map.glsl reads it.
+Texture normal_texture(Image8 normals, Wrap wrap, const Image<uint8_t>& translucency = {});
 
 }  // namespace forestlod

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/base/files.hpp"
+#include "core/base/error.hpp"
 #include "core/image/image_files.hpp"
 #include "core/image/mipmaps.hpp"
 #include "core/tree/species/species.hpp"
@@ -13,12 +13,16 @@ namespace {
 
 auto& image_in(auto& textures, const TextureSlot& slot) { return textures.*slot.surface.*slot.map; }
 
+}  // namespace
+
 BoundImage read_bound_image(const JsonNode& path) {
   const std::filesystem::path file = canonical(path.existing_file());
-  return {file, std::make_shared<Image8>(decode_image(read_file(file), path.where() + ": " + file.string()))};
+  try {
+    return {file, std::make_shared<Image8>(read_image(file))};
+  } catch (const InputError& error) {
+    path.fail(error.what());
+  }
 }
-
-}  // namespace
 
 void read_textures(const JsonNode& object, BoundTextures& textures) {
   std::array<std::string_view, texture_slots.size()> names;

@@ -49,6 +49,9 @@ inline constexpr std::array<TextureSlot, 6> texture_slots{{
     {"bark_normal", &BoundTextures::bark, &BoundSurface::normal, "The bark's normal map"},
 }};
 
+/// Decodes the image that `path` names. Throws InputError.
+BoundImage read_bound_image(const JsonNode& path);
+
 /// Reads and decodes each image that `object` names. Throws InputError.
 void read_textures(const JsonNode& object, BoundTextures& textures);
 

@@ -5,6 +5,7 @@
 #include "core/base/files.hpp"
 #include "core/image/image_files.hpp"
 #include "core/image/sampling.hpp"
+#include "core/tree/import/formats.hpp"
 #include "tests/image/paint.hpp"
 #include "tests/tree/import/fixture.hpp"
 
@@ -13,12 +14,6 @@ namespace {
 
 const Rgba8 green{40, 160, 30, 255};
 const Triangles crown = scattered(leaf_card(), 4, 1);
-
-float height_of(const ImportedTree& tree) { return measure_bounds(tree.prototype).height_m(); }
-
-const Material& leaf_material(const ImportedTree& tree) {
-  return tree.prototype.materials.at(tree.prototype.base_leaves.at(0).material);
-}
 
 /// Green, with `alpha` in its top right quarter.
 Image8 leaf_image(uint8_t alpha) {
@@ -226,7 +221,7 @@ TEST_F(Import, RefusesBadFilesByName) {
   };
   const std::string corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
   EXPECT_THAT(input_error_of([&] { import_tree(folder.path() / "gone.obj", {}); }), HasSubstr("gone.obj"));
-  EXPECT_THAT(error_of("a.spm", "tree"), HasSubstr(".gltf, .glb"));
+  EXPECT_THAT(error_of("a.stl", "tree"), HasSubstr(".gltf, .glb"));
   for (const char* name : {"a.obj", "a.gltf", "a.glb", "a.fbx", "a.dae"}) {
     EXPECT_THAT(error_of(name, ""), HasSubstr("empty"));
     error_of(name, "this is not a model, whatever its name says\n");
@@ -245,8 +240,6 @@ TEST_F(Import, RefusesAGltfThatAssimpWouldMisread) {
   const auto error_with = [&](const char* change) {
     return input_error_of([&] { read_gltf(gltf_of(crown, folder).patch(Json::parse(change))); });
   };
-  EXPECT_THAT(error_with(R"([{"op": "add", "path": "/extensionsUsed", "value": ["EXT_mesh_gpu_instancing"]}])"),
-              HasSubstr("EXT_mesh_gpu_instancing is not supported"));
   EXPECT_THAT(error_with(R"([{"op": "add", "path": "/extensionsRequired", "value": ["KHR_mesh_quantization"]}])"),
               HasSubstr("KHR_mesh_quantization is not supported"));
   // The colour bytes, all 255, as indices.

@@ -12,6 +12,12 @@ using testing::HasSubstr;
 
 inline auto has_note(const std::string& words) { return testing::Contains(HasSubstr(words)); }
 
+inline float height_of(const ImportedTree& tree) { return measure_bounds(tree.prototype).height_m(); }
+
+inline const Material& leaf_material(const ImportedTree& tree) {
+  return tree.prototype.materials.at(tree.prototype.base_leaves.at(0).material);
+}
+
 class Import : public testing::Test {
  protected:
   ImportedTree read_obj(const std::string& obj, const std::string& mtl = "", const ImportOptions& options = {}) const {

@@ -88,6 +88,15 @@ Json gltf_of(const Triangles& triangles, const TempFolder& folder) {
   return gltf;
 }
 
+size_t add_view(Json& gltf, std::span<const std::byte> values, const TempFolder& folder) {
+  const size_t buffer = gltf["buffers"].size();
+  const std::string name = fmt::format("{}.bin", buffer);
+  folder.write(name, {reinterpret_cast<const char*>(values.data()), values.size()});
+  gltf["buffers"].push_back({{"uri", name}, {"byteLength", values.size()}});
+  gltf["bufferViews"].push_back({{"buffer", buffer}, {"byteLength", values.size()}});
+  return gltf["bufferViews"].size() - 1;
+}
+
 float worst_leaf_error(const Triangles& source, const Prototype& prototype) {
   const std::vector<Mesh> rebuilt = expand_leaves(prototype, prototype.leaves);
   float worst = 0;

@@ -29,6 +29,13 @@ std::string obj_part(std::string_view material, const Triangles& triangles, std:
 /// A glTF of one mesh, node and material, whose buffer is written into `folder`.
 Json gltf_of(const Triangles& triangles, const TempFolder& folder);
 
+/// Adds a buffer that holds `values`, in a file in `folder`, and a view of it all. Returns the view's number.
+size_t add_view(Json& gltf, std::span<const std::byte> values, const TempFolder& folder);
+template <class T>
+size_t add_view(Json& gltf, const std::vector<T>& values, const TempFolder& folder) {
+  return add_view(gltf, std::as_bytes(std::span(values)), folder);
+}
+
 /// The greatest distance from a corner of `source` to the nearest rebuilt corner with the same texture coordinate.
 float worst_leaf_error(const Triangles& source, const Prototype& prototype);
 

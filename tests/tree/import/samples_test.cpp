@@ -88,9 +88,9 @@ TEST_P(ImportSample, HasEachLeafOfTheFileRebuiltFromSixteenBytesWithinOnePerCent
       order.empty() ? broadleaf::LeafReferences() : broadleaf::make_references(tree, order, base_meshes);
 
   Notes notes;
-  Model model = read_model(file(), {}, notes);
-  const float size = glm::length(bounds_of(model).size());
-  for (Surface& surface : model.surfaces) sort_by_looks(surface, size, notes);
+  ModelFiles files(file());
+  Model model = read_model(files, {}, notes).front();
+  sort_by_looks(model, notes);
   place_in_tree_space(model, std::nullopt, "", notes);
   size_t leaf = 0;
   size_t triangles = count_triangles(tree.wood);

@@ -1,0 +1,166 @@
+// Models in any position, with their files in any place, and past the limits.
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/files.hpp"
+#include "core/image/image_files.hpp"
+#include "core/scene/load_model.hpp"
+#include "core/tree/import/text_checks.hpp"
+#include "tests/tree/import/fixture.hpp"
+
+namespace forestlod {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::Not;
+
+const Triangles crown = scattered(leaf_card(), 40, 1) + moved(leaf_card(), glm::translate(glm::mat4(1), {0, 4.5F, 0}));
+
+TEST_F(Import, StandsUpATreeAlongAnyAxisAtAnyOriginInAnyUnit) {
+  for (const glm::vec4 turn :
+       {glm::vec4(1, 0, 0, 0), {1, 0, 0, 1}, {1, 0, 0, 2}, {1, 0, 0, 3}, {0, 0, 1, 1}, {0, 0, 1, 3}}) {
+    const glm::mat4 away = glm::scale(glm::translate(glm::mat4(1), {2200, -700, 900}), glm::vec3(100));
+    const glm::mat4 placed = glm::rotate(away, turn.w * pi / 2, glm::vec3(turn));
+    const ImportedTree tree =
+        read_obj(obj_part("bark", moved(trunk(3, 0.2F), placed)) + obj_part("leaves", moved(crown, placed)));
+    EXPECT_NEAR(height_of(tree), 4.9, 1e-3) << turn.z << " " << turn.w;
+    EXPECT_NEAR(measure_bounds({.wood = tree.prototype.wood}).height_m(), 3, 1e-3);
+  }
+}
+
+TEST_F(Import, ANodeMayLieFarAwayButVerticesMayNot) {
+  Json gltf = gltf_of(crown, folder);
+  const Prototype near = read_gltf(gltf).prototype;
+  gltf["nodes"][0]["translation"] = {500'000, 200, -4'000'000};
+  const Prototype far = read_gltf(gltf).prototype;
+  EXPECT_EQ(far.base_leaves.size(), 1);
+  EXPECT_LT(glm::distance(far.leaves.at(7).position, near.leaves.at(7).position), 1e-5);
+  const Triangles on_a_map = moved(trunk(5, 1), glm::translate(glm::mat4(1), {500'000, 0, 4'000'000}));
+  EXPECT_THAT(input_error_of([&] { read_obj(obj_part("bark", on_a_map)); }), HasSubstr("export it at the origin"));
+}
+
+TEST_F(Import, KeepsVertexColoursAndNeedsNoNormalsOrTextureCoordinates) {
+  write_png(folder.path() / "a.png", Image8(2, 2, {188, 188, 188, 255}));
+  const ImportedTree tree =
+      read_obj("usemtl bark\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 3 0 0 0 1\nf 1 2 3\n", "newmtl bark\nmap_Kd a.png\n");
+  const Vertex top = tree.prototype.wood.at(0).vertices.at(2);
+  EXPECT_EQ(top.colour, Rgba8(0, 0, 255, 255));
+  EXPECT_EQ(top.normal, glm::vec3(0, 0, 1));
+  EXPECT_EQ(tree.prototype.materials.at(0).albedo.mips.at(0).pixels, std::vector(1, Rgba8(188, 188, 188, 255)));
+  EXPECT_THAT(tree.notes, has_note("no texture coordinates"));
+}
+
+TEST_F(Import, FindsFilesNamedAsOnAnotherMachine) {
+  const std::string obj = obj_part("bark", trunk(5, 0.2F));
+  for (int row = 0; const auto& [named, stored] : {std::pair{R"(D:\Art\Oak\Bark.PNG)", "materials/textures/bark.png"},
+                                                   {R"(..\Maps\BARK.png)", "maps/Bark.png"},
+                                                   {R"(C:\Art\Sources\Bark.png)", "meshes/sources/bark.png"},
+                                                   {"file:///home/a/my%20bark.png", "meshes/Tree.fbm/my bark.png"},
+                                                   {"bark.psd", "meshes/Textures/bark.png"}}) {
+    const fs::path pack = std::to_string(++row);
+    write_png(folder.path() / pack / stored, Image8(1, 1, {9, 8, 7, 255}));
+    folder.write(pack / "meshes/my oak.mtl", fmt::format("newmtl bark\r\nmap_Kd {}\r\n", named));
+    const auto file = folder.write(pack / "meshes/tree.obj", "mtllib C:\\Art\\My Oak.MTL\r\n" + obj);
+    EXPECT_EQ(import_tree(file, {}).prototype.materials.at(0).albedo.mips[0].at(0, 0), Rgba8(9, 8, 7, 255)) << named;
+  }
+  Json gltf = gltf_of(crown, folder);
+  gltf["buffers"][0]["uri"] = "Export\\TREE.Bin";
+  EXPECT_EQ(read_gltf(gltf).prototype.leaves.size(), 41);
+}
+
+TEST_F(Import, SaysWhichMeshesNoNodeShows) {
+  Json gltf = gltf_of(crown, folder);
+  gltf["meshes"].push_back(gltf["meshes"][0]);
+  gltf["nodes"].push_back({{"mesh", 1}});
+  EXPECT_THAT(read_gltf(gltf).notes, has_note("1 meshes are on no node of its scene"));
+}
+
+TEST_F(Import, ReportsWhyEachMaterialIsWhatItIs) {
+  const ImportedTree tree = read_obj(obj_part("m1", trunk(5, 0.2F)) + obj_part("m2", crown) +
+                                         obj_part("m3", leaf_card(), "fronds") + obj_part("bark", trunk(1, 0.1F)),
+                                     "newmtl m1\nnewmtl m2\nnewmtl m3\nnewmtl bark\n");
+  ASSERT_EQ(tree.materials.size(), 4);
+  EXPECT_THAT(tree.materials[0].reasons, has_note("neither flat nor small and green"));
+  EXPECT_THAT(tree.materials[1].reasons, has_note("41 of its 41 pieces are taken for leaves: 41 flat"));
+  EXPECT_EQ(tree.materials[1].leaves, 41);
+  EXPECT_THAT(tree.materials[2].reasons, has_note("a node's name says leaves"));
+  EXPECT_THAT(tree.materials[3].reasons, has_note("its name says wood"));
+}
+
+TEST_F(Import, NamesTheExportForAProgramsOwnFile) {
+  for (const auto& [extensions, words] :
+       {std::pair<std::vector<std::string>, const char*>{{"spm", "SRT", "st", "st9"}, "SpeedTree Modeler, and export"},
+        {{"uasset", "umap"}, "static mesh as FBX"},
+        {{"usd", "usda", "usdc", "usdz"}, "USD file cannot be read; import it"}}) {
+    for (const std::string& extension : extensions) {
+      const std::string file = folder.write("oak." + extension, "x").string();
+      for (const Json& input : {Json(file), Json{{"trees", {{{"model", file}}}}}})
+        EXPECT_THAT(input_error_of([&] { read_input(JsonNode(input, "INPUT")); }), HasSubstr(words)) << input;
+    }
+  }
+}
+
+TEST_F(Import, RefusesNodesNestedTooDeepOrInALoop) {
+  Json gltf = gltf_of(crown, folder);
+  const auto add_root = [&] {
+    gltf["scenes"][0]["nodes"] = {gltf["nodes"].size()};
+    gltf["nodes"].push_back({{"children", {gltf["nodes"].size() - 1}}});
+  };
+  for (int depth = 1; depth < 256; ++depth) add_root();
+  EXPECT_EQ(read_gltf(gltf).prototype.leaves.size(), 41);
+  add_root();
+  EXPECT_THAT(input_error_of([&] { read_gltf(gltf); }), HasSubstr("nested more than 256 deep"));
+  gltf["nodes"][255]["children"] = {256};
+  EXPECT_THAT(input_error_of([&] { read_gltf(gltf); }), HasSubstr("two parents"));
+
+  std::string flat;
+  std::string deep;
+  for (int i = 0; i < 257; ++i) {
+    flat += "<node id='a'></node><node/><node />";
+    deep += "<node id='a'>";
+  }
+  EXPECT_NO_THROW(check_collada(flat, "a.dae"));
+  EXPECT_THAT(input_error_of([&] { check_collada(deep, "a.dae"); }), HasSubstr("nested more than 256 deep"));
+}
+
+TEST_F(Import, RefusesByFileSizesAndImageHeadersBeforeItReadsTheMesh) {
+  fs::resize_file(folder.write("huge.fbx", ""), size_t{5} << 30);
+  EXPECT_THAT(input_error_of([&] { import_tree(folder.path() / "huge.fbx", {}); }), HasSubstr("bytes is too many"));
+  folder.write("wide.png", encode_png(Image8(20000, 1)).substr(0, 40));
+  // assimp would refuse these meshes.
+  EXPECT_THAT(input_error_of([&] { read_obj("usemtl a\nf 1 2 3\n", "newmtl a\nmap_d wide.png\n"); }),
+              HasSubstr("wide.png: 20000 x 1 pixels"));
+  EXPECT_THAT(read_crown(crown, "newmtl unused\nmap_Kd wide.png\n").notes, Not(has_note("wide.png")));
+  Json gltf = gltf_of(crown, folder);
+  gltf.update(Json::parse(R"({"images": [{"uri": "wide.png"}], "textures": [{"source": 0}],
+      "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]})"));
+  folder.write("tree.bin", "");
+  EXPECT_THAT(input_error_of([&] { read_gltf(gltf); }), HasSubstr("wide.png: 20000 x 1 pixels"));
+}
+
+TEST_F(Import, TheCacheFollowsEveryFileThatIsReadOrMissed) {
+  const Cache cache(folder.path() / "cache");
+  const TreeSpec tree{folder.write("tree.obj", "mtllib tree.mtl\n" + obj_part("bark", trunk(5, 0.2F)))};
+  const auto colour = [&] { return load_model(tree, cache).stand.prototype.materials.at(0).albedo.mips[0].at(0, 0); };
+  folder.write("tree.mtl", "newmtl bark\nKd 1 0 0\nmap_Kd a.png\n");
+  EXPECT_EQ(colour(), Rgba8(255, 0, 0, 255));
+  const fs::path entry = fs::directory_iterator(cache.folder() / "models")->path();
+  const fs::path link = folder.path() / "link";
+  fs::create_hard_link(entry, link);
+  EXPECT_THAT(load_model(tree, cache).notes, has_note("a.png is missing"));
+  EXPECT_TRUE(fs::equivalent(entry, link)) << "it was imported and stored again";
+
+  folder.write("tree.mtl", "newmtl bark\nKd 0 1 0\nmap_Kd a.png\n");
+  EXPECT_EQ(colour(), Rgba8(0, 255, 0, 255));
+  for (const Rgba8 texel : {Rgba8(1, 2, 3, 255), Rgba8(3, 2, 1, 255)}) {
+    write_png(folder.path() / "Textures/A.png", Image8(1, 1, texel));
+    EXPECT_EQ(colour(), texel);
+  }
+  folder.write("tree_LOD1.obj", obj_part("bark", trunk(5, 0.3F)));
+  EXPECT_EQ(load_model(tree, cache).stand.authored_levels.size(), 1);
+}
+
+}  // namespace
+}  // namespace forestlod
