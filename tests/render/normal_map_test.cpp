@@ -33,8 +33,10 @@ TEST(NormalMaps, TiltTheNormalRightAndUpThePictureHoweverItIsMirrored) {
 }
 
 // A card whose map says 0.9 must look like one whose tree says so, whatever its own tree says.
-TEST(TranslucencyMaps, ReachTheReferenceAndEveryRasteriserOfSourceLeaves) {
-  const View view{{{6, 19, 3}, {0, 20, 0}}, {32, 32}};
+TEST(SlowTranslucencyMaps, ReachTheReferenceAndEveryRasteriserOfSourceLeaves) {
+  const View view{.camera = {{0, 19, -6}, {0, 20, 0}},
+                  .size_px = {32, 32},
+                  .environment = {.sun_azimuth_deg = 180, .sun_elevation_deg = 20}};
   Prototype plain = square_leaves({{0, 20, 0}}, 30);
   Prototype mapped = plain;
   plain.translucency = 0.9F;

@@ -18,7 +18,8 @@ Scene authored_aspen() {
 
 /// Chooses the levels as for a tree `height_px` high.
 Renderer& at_height(Rig& rig, const Scene& scene, float height_px) {
-  rig.renderer().update({.camera = camera_for_height(scene, height_px, size), .size_px = size});
+  constexpr glm::ivec2 frame{1920, 1080};
+  rig.renderer().update({.camera = camera_for_height(scene, height_px, frame), .size_px = frame});
   return rig.renderer();
 }
 

@@ -150,7 +150,7 @@ TEST_F(ImportMaps, ABoundColourReplacesOneThatIsMissing) {
   EXPECT_THAT(input_error_of([&] { read_crown(crown, "newmtl leaves\nmap_Kd gone.png\nmap_d gone.png\n"); }),
               HasSubstr(R"("textures")"));
   const auto load = [&](const char* textures) { return load_model(with_textures(textures), {}); };
-  EXPECT_TRUE(load(R"({"leaves": {"colour": "leaf.png"}})").stand.prototype.materials.back().cutout);
+  EXPECT_TRUE(leaf_material({load(R"({"leaves": {"colour": "leaf.png"}})").stand.prototype}).cutout);
   EXPECT_THAT(input_error_of([&] { load(R"({"leafs": {"colour": "leaf.png"}})"); }),
               HasSubstr(R"(textures: unknown material "leafs")"));
   EXPECT_THAT(input_error_of([&] { load(R"({"leaves": {"color": "leaf.png"}})"); }), HasSubstr(R"(mean "colour")"));
