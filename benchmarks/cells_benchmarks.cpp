@@ -24,7 +24,7 @@ double mean_cull_ms(const Scene& scene, const Flight& flight) {
   double seconds = 0;
   for (const Stand& stand : scene.stands) {
     std::array ends{35.0F, 70.0F, 150.0F, 300.0F};
-    for (float& end : ends) end = cells_impostors::px_per_m_at(end, stand.bounds);
+    for (float& end : ends) end = px_per_m_at(end, stand.bounds);
     Cells cells(stand, level_rule(stand, ends, 0.05F), 64);
     LodClock clock(0.6F);
     Cells::Visible visible;
