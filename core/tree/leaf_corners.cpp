@@ -20,9 +20,12 @@ std::vector<uint32_t> corners_in_uv_order(const Mesh& mesh, std::span<const uint
   for (const uint32_t triangle : triangles) {
     std::array<uint32_t, 3> at{};
     std::copy_n(&mesh.indices[size_t{3} * triangle], 3, at.begin());
-    std::ranges::rotate(at, std::ranges::min_element(at, {}, key_of));
-    if (winding == Winding::ignored && key_of(at[2]) < key_of(at[1])) std::swap(at[1], at[2]);
-    entries.push_back({{key_of(at[0]), key_of(at[1]), key_of(at[2])}, triangle, at});
+    std::array<uint64_t, 3> uvs{key_of(at[0]), key_of(at[1]), key_of(at[2])};
+    const auto first = static_cast<size_t>(std::ranges::min_element(uvs) - uvs.begin());
+    size_t second = (first + 1) % 3;
+    size_t third = (first + 2) % 3;
+    if (winding == Winding::ignored && uvs[third] < uvs[second]) std::swap(second, third);
+    entries.push_back({{uvs[first], uvs[second], uvs[third]}, triangle, {at[first], at[second], at[third]}});
   }
   std::ranges::sort(entries);
   std::vector<uint32_t> corners;
@@ -33,8 +36,14 @@ std::vector<uint32_t> corners_in_uv_order(const Mesh& mesh, std::span<const uint
 
 float leaf_length(std::span<const Vertex> vertices) {
   const auto farthest_from = [&](glm::vec3 point) {
-    const auto squared_distance = [&](const Vertex& to) { return glm::dot(to.position - point, to.position - point); };
-    return std::ranges::max_element(vertices, {}, squared_distance)->position;
+    const Vertex* farthest = &vertices.front();
+    float most = 0;
+    for (const Vertex& vertex : vertices) {
+      const float squared = glm::dot(vertex.position - point, vertex.position - point);
+      farthest = squared > most ? &vertex : farthest;
+      most = std::max(most, squared);
+    }
+    return farthest->position;
   };
   const glm::vec3 tip = farthest_from(farthest_from(vertices.front().position));
   return glm::distance(tip, farthest_from(tip));

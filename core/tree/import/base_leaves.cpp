@@ -1,6 +1,7 @@
 #include "core/tree/import/base_leaves.hpp"
 
-#include <Eigen/Geometry>
+#include <Eigen/LU>
+#include <Eigen/SVD>
 #include <algorithm>
 #include <array>
 #include <map>
@@ -43,14 +44,15 @@ void take_out_centre_and_tint(Shape& shape) {
   Rgba8 tint(0);
   for (const Vertex& corner : shape.corners) {
     sum += corner.position;
-    tint = glm::max(tint, corner.colour);
+    if (corner.colour != tint) tint = glm::max(tint, corner.colour);
   }
   shape.centre = sum / static_cast<double>(shape.corners.size());
   shape.tint = tint;
   const glm::vec4 gain = 255.0F / glm::max(glm::vec4(tint), 1.0F);
+  const Rgba8 of_tint(glm::vec4(tint) * gain + 0.5F);
   for (Vertex& corner : shape.corners) {
     corner.position -= shape.centre;
-    corner.colour = Rgba8(glm::vec4(corner.colour) * gain + 0.5F);
+    corner.colour = corner.colour == tint ? of_tint : Rgba8(glm::vec4(corner.colour) * gain + 0.5F);
   }
 }
 
@@ -89,28 +91,37 @@ Shape shape_of(const Mesh& mesh, std::span<const uint32_t> triangles) {
   return shape;
 }
 
-auto positions_of(const Shape& shape) {
-  using Strided = Eigen::Map<const Eigen::Matrix3Xf, 0, Eigen::OuterStride<sizeof(Vertex) / sizeof(float)>>;
-  return Strided(&shape.corners[0].position.x, 3, std::ssize(shape.corners));
+/// The turn and scale that best take the centred corners of `from` to those of `to`. Eigen's own version allocates.
+std::pair<glm::mat3, float> similarity(std::span<const Vertex> from, std::span<const Vertex> to) {
+  Eigen::Matrix3f covariance = Eigen::Matrix3f::Zero();
+  float spread = 0;
+  for (size_t i = 0; i < from.size(); ++i) {
+    covariance.noalias() += Eigen::Vector3f::Map(&to[i].position.x) * Eigen::RowVector3f::Map(&from[i].position.x);
+    spread += squared(from[i].position);
+  }
+  const Eigen::JacobiSVD<Eigen::Matrix3f, Eigen::ComputeFullU | Eigen::ComputeFullV> svd(covariance);
+  const Eigen::Vector3f signs(1, 1, svd.matrixU().determinant() * svd.matrixV().determinant() < 0 ? -1 : 1);
+  glm::mat3 rotation;
+  Eigen::Matrix3f::Map(&rotation[0].x) = svd.matrixU() * signs.asDiagonal() * svd.matrixV().transpose();
+  return {rotation, svd.singularValues().dot(signs) / spread};
+}
+
+bool colours_match(Rgba8 a, Rgba8 b, Rgba8 tint) {
+  const glm::vec4 error = (glm::vec4(a) - glm::vec4(b)) * glm::vec4(tint) / 255.0F;
+  return glm::all(glm::lessThanEqual(glm::abs(error), glm::vec4(colour_tolerance_codes)));
 }
 
 /// The copy of `base` that rebuilds `shape`, if one does.
 std::optional<Leaf> fit(const Shape& base, const Shape& shape) {
   if (base.corners.size() != shape.corners.size()) return std::nullopt;
-  // Both are centred, so the translation is nil.
-  const Eigen::Matrix4f similarity = Eigen::umeyama(positions_of(base), positions_of(shape));
-  glm::mat3 linear;
-  Eigen::Map<Eigen::Matrix3f>(&linear[0].x) = similarity.topLeftCorner<3, 3>();
-  const float scale = glm::length(linear[0]);
-  const glm::mat3 rotation = linear / scale;
+  const auto [rotation, scale] = similarity(base.corners, shape.corners);
   const float tolerance = position_tolerance * shape.size;
   for (size_t i = 0; i < base.corners.size(); ++i) {
     const Vertex& from = base.corners[i];
     const Vertex& to = shape.corners[i];
-    const glm::vec4 colour_error = (glm::vec4(from.colour) - glm::vec4(to.colour)) * glm::vec4(shape.tint) / 255.0F;
-    const bool fits = squared(linear * from.position - to.position) <= tolerance * tolerance &&
-                      squared(rotation * from.normal - to.normal) <= 2 * (1 - least_normal_cosine) &&
-                      glm::all(glm::lessThanEqual(glm::abs(colour_error), glm::vec4(colour_tolerance_codes)));
+    const bool fits = squared(times(rotation, from.position) * scale - to.position) <= tolerance * tolerance &&
+                      squared(times(rotation, from.normal) - to.normal) <= 2 * (1 - least_normal_cosine) &&
+                      (from.colour == to.colour || colours_match(from.colour, to.colour, shape.tint));
     if (!fits) return std::nullopt;
   }
   return Leaf{.position = shape.centre,
@@ -192,10 +203,11 @@ void add_leaves(const Mesh& mesh, const Groups& pieces, Prototype& prototype) {
     parallel_for(count, [&](size_t i) {
       shapes[i] = shape_of(mesh, pieces[first + i]);
       leaves[i] = library.find(shapes[i], 0);
+      if (leaves[i]) shapes[i] = {};
     });
     const size_t tried = library.shapes().size();
     for (size_t i = 0; i < count; ++i) {
-      if (shapes[i].corners.empty()) continue;
+      if (!leaves[i] && shapes[i].corners.empty()) continue;
       if (!leaves[i]) leaves[i] = library.find(shapes[i], tried);
       prototype.leaves.push_back(leaves[i] ? *leaves[i] : library.add(std::move(shapes[i])));
       prototype.leaves.back().base += first_base;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <numeric>
 #include <utility>
 
 #include "core/base/parallel.hpp"
@@ -46,6 +48,36 @@ void make_normals(Mesh& mesh) {
   mesh.vertices = std::move(corners);
 }
 
+/// One table for millions of vertices would miss the cache at each of them, so they are first dealt into bins.
+std::vector<uint32_t> first_at_each_position(std::span<const Vertex> vertices) {
+  struct Entry {
+    glm::vec3 position;
+    uint32_t vertex;
+  };
+  constexpr size_t most_bins = 64;
+  std::vector<std::vector<Entry>> bins(std::min(1 + vertices.size() / 16'384, most_bins));
+  for (std::vector<Entry>& bin : bins) bin.reserve(vertices.size() / bins.size() * 11 / 10);
+  for (uint32_t vertex = 0; vertex < vertices.size(); ++vertex) {
+    const glm::vec3 position = vertices[vertex].position;
+    // Adding 0 makes -0 into 0.
+    const uint32_t hash =
+        std::bit_cast<uint32_t>(position.x + 0.7F * position.y + 0.3F * position.z + 0.0F) * 0x9e3779b9U;
+    bins[hash * uint64_t{bins.size()} >> 32].push_back({position, vertex});
+  }
+  std::vector<uint32_t> first_alike(vertices.size());
+  std::iota(first_alike.begin(), first_alike.end(), 0U);
+  parallel_for(bins.size(), [&](size_t index) {
+    const std::vector<Entry>& bin = bins[index];
+    if (bin.empty()) return;
+    std::vector<uint32_t> first(bin.size());
+    meshopt_generatePositionRemap(first.data(), &bin[0].position.x, bin.size(), sizeof(Entry));
+    for (size_t i = 0; i < bin.size(); ++i) {
+      if (first[i] != i) first_alike[bin[i].vertex] = bin[first[i]].vertex;
+    }
+  });
+  return first_alike;
+}
+
 void weld(Mesh& mesh) {
   static_assert(sizeof(Vertex) == 40, "vertices are compared as bytes, so they can have no padding");
   std::vector<uint32_t> remap(mesh.vertices.size());
@@ -65,10 +97,11 @@ void for_each_range(size_t count, const std::function<void(size_t, size_t)>& job
 
 std::vector<uint32_t> points_under_corners(const Mesh& mesh) {
   if (mesh.vertices.empty()) return {};
-  std::vector<uint32_t> first(mesh.vertices.size());
-  meshopt_generatePositionRemap(first.data(), &mesh.vertices[0].position.x, first.size(), sizeof(Vertex));
-  std::vector<uint32_t> points = mesh.indices;
-  for (uint32_t& point : points) point = first[point];
+  const std::vector<uint32_t> first_alike = first_at_each_position(mesh.vertices);
+  std::vector<uint32_t> points(mesh.indices.size());
+  for_each_range(points.size(), [&](size_t first, size_t end) {
+    for (size_t corner = first; corner < end; ++corner) points[corner] = first_alike[mesh.indices[corner]];
+  });
   return points;
 }
 

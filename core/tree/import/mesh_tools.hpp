@@ -12,6 +12,11 @@ inline const Vertex& corner_of(const Mesh& mesh, size_t triangle, size_t corner)
   return mesh.vertices[mesh.indices[3 * triangle + corner]];
 }
 
+/// glm's own product is not inlined at -O2.
+[[gnu::always_inline]] inline glm::vec3 times(const glm::mat3& matrix, glm::vec3 v) {
+  return matrix[0] * v.x + matrix[1] * v.y + matrix[2] * v.z;
+}
+
 /// The triangle's normal times twice its area.
 inline glm::vec3 area_normal(const Mesh& mesh, size_t triangle) {
   const glm::vec3 a = corner_of(mesh, triangle, 0).position;

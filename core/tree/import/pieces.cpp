@@ -1,7 +1,6 @@
 #include "core/tree/import/pieces.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <numeric>
 #include <unordered_map>
@@ -22,53 +21,85 @@ Groups group_by(size_t items, size_t groups, const auto& group_of) {
   return sorted;
 }
 
+void for_each_piece(const Groups& pieces, const auto& job) {
+  constexpr size_t run = 1024;
+  const auto do_run = [&](size_t first, size_t end) {
+    for (size_t piece = first; piece < end; ++piece) job(piece);
+  };
+  for_each_range(pieces.size(), do_run, run);
+}
+
 uint32_t next_corner(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
+
+/// A triangle's edge, seen from its lower point.
+struct Edge {
+  uint32_t far_point;
+  /// The triangle's third point and its winding. Equal sides of one edge belong to copies of one triangle.
+  uint64_t side;
+  uint32_t triangle;
+  auto operator<=>(const Edge&) const = default;
+};
+
+using Pairs = std::vector<std::pair<uint32_t, uint32_t>>;
+
+/// `find(first, end, pairs)` for runs of the numbers below `count`, in parallel.
+std::vector<Pairs> gather_pairs(size_t count, const auto& find) {
+  constexpr size_t run = 16'384;
+  std::vector<Pairs> found(count / run + 1);
+  for_each_range(count, [&](size_t first, size_t end) { find(first, end, found[first / run]); }, run);
+  return found;
+}
 
 /// `points` is the point under each corner, and `corners_at` the reverse.
 Labels join_by_edges(std::span<const uint32_t> points, const Groups& corners_at) {
-  // A triangle's edge, seen from its lower point.
-  struct Edge {
-    uint32_t far_point;
-    /// The triangle's third point and its winding. Equal sides of one edge belong to copies of one triangle.
-    uint64_t side;
-    uint32_t triangle;
-    auto operator<=>(const Edge&) const = default;
+  const auto find_neighbours = [&](size_t first, size_t end, Pairs& neighbours) {
+    std::vector<Edge> edges;
+    std::vector<uint32_t> first_of_copy;
+    neighbours.reserve(3 * (end - first));
+    for (size_t point = first; point < end; ++point) {
+      edges.clear();
+      for (const uint32_t corner : corners_at[point]) {
+        const uint32_t ahead = points[next_corner(corner)];
+        const uint32_t behind = points[next_corner(next_corner(corner))];
+        if (ahead > point) edges.push_back({ahead, uint64_t{behind} * 2, corner / 3});
+        if (behind > point) edges.push_back({behind, uint64_t{ahead} * 2 + 1, corner / 3});
+      }
+      std::ranges::sort(edges);
+      size_t copy = 0;
+      for (size_t i = 0; i < edges.size(); ++i) {
+        const bool same_edge = i > 0 && edges[i].far_point == edges[i - 1].far_point;
+        if (!same_edge) first_of_copy.clear();
+        copy = same_edge && edges[i].side == edges[i - 1].side ? copy + 1 : 0;
+        if (copy == first_of_copy.size()) {
+          first_of_copy.push_back(edges[i].triangle);
+        } else {
+          neighbours.emplace_back(first_of_copy[copy], edges[i].triangle);
+        }
+      }
+    }
   };
   DisjointSets sets(points.size() / 3);
-  std::vector<Edge> edges;
-  std::vector<uint32_t> first_of_copy;
-  for (uint32_t point = 0; point < corners_at.size(); ++point) {
-    edges.clear();
-    for (const uint32_t corner : corners_at[point]) {
-      const uint32_t ahead = points[next_corner(corner)];
-      const uint32_t behind = points[next_corner(next_corner(corner))];
-      if (ahead > point) edges.push_back({ahead, uint64_t{behind} * 2, corner / 3});
-      if (behind > point) edges.push_back({behind, uint64_t{ahead} * 2 + 1, corner / 3});
-    }
-    std::ranges::sort(edges);
-    size_t copy = 0;
-    for (size_t i = 0; i < edges.size(); ++i) {
-      const bool same_edge = i > 0 && edges[i].far_point == edges[i - 1].far_point;
-      if (!same_edge) first_of_copy.clear();
-      copy = same_edge && edges[i].side == edges[i - 1].side ? copy + 1 : 0;
-      if (copy == first_of_copy.size()) first_of_copy.push_back(edges[i].triangle);
-      sets.join(first_of_copy[copy], edges[i].triangle);
-    }
+  for (const Pairs& neighbours : gather_pairs(corners_at.size(), find_neighbours)) {
+    for (const auto& [a, b] : neighbours) sets.join(a, b);
   }
   return sets.labels();
 }
 
 /// Both ways round. Where a crowd meets at one point, only neighbours in the file count, to keep the work linear.
-std::vector<std::pair<uint32_t, uint32_t>> touching_pieces(const Labels& pieces, const Groups& corners_at) {
-  std::vector<std::pair<uint32_t, uint32_t>> pairs;
-  for (size_t point = 0; point < corners_at.size(); ++point) {
-    const std::span<const uint32_t> corners = corners_at[point];
-    for (size_t i = 1; i < corners.size(); ++i) {
-      const uint32_t a = pieces.of[corners[i - 1] / 3];
-      const uint32_t b = pieces.of[corners[i] / 3];
-      if (a != b) pairs.insert(pairs.end(), {{a, b}, {b, a}});
+Pairs touching_pieces(const Labels& pieces, const Groups& corners_at) {
+  const auto find_touches = [&](size_t first, size_t end, Pairs& touches) {
+    for (size_t point = first; point < end; ++point) {
+      const std::span<const uint32_t> corners = corners_at[point];
+      for (size_t i = 1; i < corners.size(); ++i) {
+        const uint32_t a = pieces.of[corners[i - 1] / 3];
+        const uint32_t b = pieces.of[corners[i] / 3];
+        if (a != b) touches.insert(touches.end(), {{a, b}, {b, a}});
+      }
     }
-  }
+  };
+  Pairs pairs;
+  for (const Pairs& touches : gather_pairs(corners_at.size(), find_touches))
+    pairs.insert(pairs.end(), touches.begin(), touches.end());
   std::ranges::sort(pairs);
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
   return pairs;
@@ -101,7 +132,8 @@ Labels join_by_habit(const Mesh& mesh, const Labels& pieces, const Groups& corne
   return sets.labels();
 }
 
-Groups merged(const Groups& pieces, const Labels& labels) {
+Groups merged(Groups pieces, const Labels& labels) {
+  if (labels.count == pieces.size()) return pieces;
   Labels of_triangles{std::vector<uint32_t>(pieces.members.size()), labels.count};
   for (size_t piece = 0; piece < pieces.size(); ++piece) {
     for (const uint32_t triangle : pieces[piece]) of_triangles.of[triangle] = labels.of[piece];
@@ -114,12 +146,14 @@ Groups merged(const Groups& pieces, const Labels& labels) {
 Labels join_stalks(const Mesh& mesh, const Groups& pieces) {
   std::vector<Box> boxes(pieces.size());
   std::vector<float> areas(pieces.size());
-  for (size_t piece = 0; piece < pieces.size(); ++piece) {
+  for_each_piece(pieces, [&](size_t piece) {
+    Box box;
     for (const uint32_t triangle : pieces[piece]) {
       areas[piece] += glm::length(area_normal(mesh, triangle)) / 2;
-      for (size_t i = 0; i < 3; ++i) boxes[piece].add(corner_of(mesh, triangle, i).position);
+      for (size_t i = 0; i < 3; ++i) box.add(corner_of(mesh, triangle, i).position);
     }
-  }
+    boxes[piece] = box;
+  });
   const auto pairs_with_next = [&](size_t piece) {
     const Box& a = boxes[piece];
     const Box& b = boxes[piece + 1];
@@ -153,21 +187,15 @@ Groups groups_of(const Labels& labels) {
   return group_by(labels.of.size(), labels.count, [&](uint32_t i) { return labels.of[i]; });
 }
 
-uint64_t uv_key(glm::vec2 uv) {
-  const auto steps = [](float value) {
-    // Adding 1.5 x 2^23 leaves a float no bits for a fraction.
-    return std::bit_cast<uint32_t>(value * 0x1p14F + 0x1.8p23F);
-  };
-  return uint64_t{steps(uv.x)} << 32 | steps(uv.y);
-}
-
 std::vector<uint64_t> kinds_of(const Mesh& mesh, const Groups& pieces) {
   std::vector<uint64_t> kinds(pieces.size());
-  for (size_t piece = 0; piece < pieces.size(); ++piece) {
+  for_each_piece(pieces, [&](size_t piece) {
+    uint64_t kind = 0;
     for (const uint32_t triangle : pieces[piece]) {
-      for (size_t i = 0; i < 3; ++i) kinds[piece] += Random(uv_key(corner_of(mesh, triangle, i).uv)).bits();
+      for (size_t i = 0; i < 3; ++i) kind += Random(uv_key(corner_of(mesh, triangle, i).uv)).bits();
     }
-  }
+    kinds[piece] = kind;
+  });
   return kinds;
 }
 
@@ -180,11 +208,14 @@ Groups find_pieces(const Mesh& mesh) {
 }
 
 Groups find_leaves(const Mesh& mesh, size_t triangles_a_leaf) {
-  const Groups pieces = find_pieces(mesh);
+  Groups pieces = find_pieces(mesh);
   bool in_runs = triangles_a_leaf > 0 && mesh.triangles() % triangles_a_leaf == 0;
   for (size_t piece = 0; in_runs && piece < pieces.size(); ++piece)
     in_runs = pieces[piece].front() / triangles_a_leaf == pieces[piece].back() / triangles_a_leaf;
-  if (!in_runs) return merged(pieces, join_stalks(mesh, pieces));
+  if (!in_runs) {
+    const Labels leaves = join_stalks(mesh, pieces);
+    return merged(std::move(pieces), leaves);
+  }
   return group_by(mesh.triangles(), mesh.triangles() / triangles_a_leaf,
                   [&](uint32_t i) { return i / triangles_a_leaf; });
 }

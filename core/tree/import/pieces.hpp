@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,12 @@ Groups find_leaves(const Mesh& mesh, size_t triangles_a_leaf = 0);
 std::vector<uint64_t> kinds_of(const Mesh& mesh, const Groups& pieces);
 
 /// A texture coordinate rounded to 2^-14, as a number to sort and hash.
-uint64_t uv_key(glm::vec2 uv);
+inline uint64_t uv_key(glm::vec2 uv) {
+  const auto steps = [](float value) {
+    // Adding 1.5 x 2^23 leaves a float no bits for a fraction.
+    return std::bit_cast<uint32_t>(value * 0x1p14F + 0x1.8p23F);
+  };
+  return uint64_t{steps(uv.x)} << 32 | steps(uv.y);
+}
 
 }  // namespace forestlod

@@ -15,8 +15,6 @@ namespace {
 
 glm::vec3 to_glm(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 
-bool is_finite(glm::vec3 vector) { return std::isfinite(glm::dot(vector, vector)); }
-
 std::vector<uint32_t> triangles_of(const aiMesh& mesh) {
   std::vector<uint32_t> indices(size_t{3} * mesh.mNumFaces);
   uint32_t* end = indices.data();
@@ -45,14 +43,17 @@ std::vector<uint32_t> renumber(std::span<uint32_t> indices, size_t vertices) {
 }
 
 bool transform_vertices(std::span<Vertex> vertices, const glm::mat4x3& transform) {
-  const glm::mat3 for_normals = glm::transpose(glm::inverse(glm::mat3(transform)));
+  const glm::mat3 linear(transform);
+  const glm::mat3 for_normals = glm::transpose(glm::inverse(linear));
   std::atomic<bool> finite = true;
   for_each_range(vertices.size(), [&](size_t first, size_t end) {
     for (Vertex& vertex : vertices.subspan(first, end - first)) {
-      vertex.position = transform * glm::vec4(vertex.position, 1);
-      vertex.normal = normalize_or(for_normals * vertex.normal, glm::vec3(0));
-      if (!is_finite(vertex.normal)) vertex.normal = glm::vec3(0);
-      if (!is_finite(vertex.position) || !is_finite({vertex.uv, 0})) finite = false;
+      const glm::vec3 position = times(linear, vertex.position) + transform[3];
+      const glm::vec3 normal = times(for_normals, vertex.normal);
+      const float length = glm::length(normal);
+      vertex.position = position;
+      vertex.normal = length > 1e-18F && std::isfinite(length) ? normal / length : glm::vec3(0);
+      if (!std::isfinite(glm::dot(position, position) + glm::dot(vertex.uv, vertex.uv))) finite = false;
     }
   });
   return finite;

@@ -36,7 +36,9 @@ class Rigger {
         surface(graph.surface_points(point_spacing * height_m)),
         joint_of(graph.positions.size()),
         height_m_(height_m) {
-    for (uint32_t piece = 0; piece < graph.pieces.size(); ++piece) rig_piece(piece);
+    std::vector<Foot> feet(graph.pieces.size());
+    parallel_for(feet.size(), [&](size_t piece) { feet[piece] = foot_of(static_cast<uint32_t>(piece)); });
+    for (const Foot foot : feet) rig_piece(foot);
   }
 
   WoodGraph graph;
@@ -47,22 +49,23 @@ class Rigger {
  private:
   struct Foot {
     uint32_t node;
-    uint32_t parent;
+    /// The node of a larger piece that it stands on, or none.
+    uint32_t support;
   };
 
   /// Where a piece stands on the ground, or else comes nearest to a larger one. Of several such places, the innermost.
   Foot foot_of(uint32_t piece) const {
     const std::span<const uint32_t> nodes = graph.pieces[piece];
-    Foot foot{std::ranges::min(nodes, {}, [&](uint32_t node) { return graph.positions[node].y; }), 0};
+    Foot foot{std::ranges::min(nodes, {}, [&](uint32_t node) { return graph.positions[node].y; }), none};
     if (piece == 0 || graph.positions[foot.node].y < ground_band * height_m_) return foot;
     float least_cost_m = std::numeric_limits<float>::infinity();
     for (size_t index = 0; index < nodes.size(); index += 1 + nodes.size() / 512) {
       const glm::vec3 position = graph.positions[nodes[index]];
-      const NearestPoints::Point& other = *surface.nearest(position, piece);
-      const float cost_m =
-          glm::distance(position, other.position) + 0.1F * glm::length(position * glm::vec3(1, 0.3F, 1));
-      if (cost_m < least_cost_m) foot = {nodes[index], joint_of[other.label]};
-      least_cost_m = std::min(least_cost_m, cost_m);
+      const float outward_m = 0.1F * glm::length(position * glm::vec3(1, 0.3F, 1));
+      const NearestPoints::Point* other = surface.nearest(position, piece, std::max(least_cost_m - outward_m, 0.0F));
+      if (other == nullptr) continue;
+      foot = {nodes[index], other->label};
+      least_cost_m = glm::distance(position, other->position) + outward_m;
     }
     return foot;
   }
@@ -130,13 +133,13 @@ class Rigger {
     return static_cast<uint32_t>(joints.size() - 1);
   }
 
-  void rig_piece(uint32_t piece) {
-    const Foot foot = foot_of(piece);
+  void rig_piece(Foot foot) {
     const std::vector<uint32_t> order = climb_from(foot.node);
     std::vector<Branch> branches = branches_of(order);
     for (Branch& branch : branches) {
-      branch.joint = branch.longer == none ? add_joint(branch, foot.node, foot.parent)
-                                           : add_joint(branch, branch.fork, branches[branch.longer].joint);
+      branch.joint = branch.longer == none
+                         ? add_joint(branch, foot.node, foot.support == none ? 0 : joint_of[foot.support])
+                         : add_joint(branch, branch.fork, branches[branch.longer].joint);
     }
     for (const uint32_t node : order) joint_of[node] = branches[branch_of_[node]].joint;
   }
