@@ -15,8 +15,12 @@ namespace {
 /// A JPEG's size may come after a thumbnail and a colour profile.
 constexpr size_t image_header_bytes = 256 << 10;
 
-void check_obj_files(ModelFiles& files, const MaterialChoices& choices, Notes& notes) {
-  ObjMaterials materials = check_obj(read_file(files.model()), files.model().string(), notes);
+void check_obj_files(ModelFiles& files, size_t bytes, const MaterialChoices& choices, Notes& notes) {
+  constexpr size_t block_bytes = 1 << 20;
+  ObjChecker checker(bytes, files.model().string());
+  for (size_t offset = 0; offset < bytes; offset += block_bytes)
+    checker.read(read_part(files.model(), offset, block_bytes));
+  ObjMaterials materials = checker.finish(notes);
   std::erase_if(materials.used, [&](const std::string& name) { return choices.textures.contains(name); });
   for (const std::string& name : materials.files) {
     // assimp itself reports one that is missing.
@@ -71,7 +75,7 @@ std::optional<Gltf> check_model_file(ModelFiles& files, const MaterialChoices& c
   if (error) throw InputError(fmt::format("{}: cannot be read: {}", file.string(), error.message()));
   if (bytes == 0) throw InputError(fmt::format("{}: the file is empty", file.string()));
   check_model_limit(bytes, max_model_bytes, "bytes", file.string());
-  if (lower_extension(file) == ".obj") check_obj_files(files, choices, notes);
+  if (lower_extension(file) == ".obj") check_obj_files(files, bytes, choices, notes);
   if (lower_extension(file) == ".dae") check_collada(read_file(file), file.string());
   return is_gltf(file) ? check_gltf(files, bytes, choices, notes) : std::nullopt;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
 #include "core/tree/import/base_leaves.hpp"
 #include "core/tree/import/limits.hpp"
 #include "core/tree/import/make_material.hpp"
@@ -17,11 +18,28 @@ namespace {
 /// A leaf of no more triangles than this gets its outline from a texture.
 constexpr size_t most_card_triangles = 8;
 
-void add_wood(Surface& surface, Prototype& prototype) {
-  Mesh& wood = prototype.wood.emplace_back(std::move(surface.wood));
+/// What can be done for a surface apart from all the others.
+struct Prepared {
+  Material bark;
+  Groups leaves;
+};
+
+std::vector<Prepared> prepare(std::span<Surface> surfaces) {
+  std::vector<Prepared> prepared(surfaces.size());
+  parallel_for(surfaces.size(), [&](size_t index) {
+    Surface& surface = surfaces[index];
+    if (surface.leaves.triangles() > 0) prepared[index].leaves = find_leaves(surface.leaves, surface.triangles_a_leaf);
+    if (surface.wood.triangles() == 0) return;
+    finish_mesh(surface.wood);
+    prepared[index].bark = make_material(surface.material, Tissue::wood, {&surface.wood, 1});
+  });
+  return prepared;
+}
+
+void add_wood(Mesh wood, Material bark, Prototype& prototype) {
   wood.material = static_cast<uint32_t>(prototype.materials.size());
-  finish_mesh(wood);
-  prototype.materials.push_back(make_material(surface.material, Tissue::wood, {&wood, 1}));
+  prototype.wood.push_back(std::move(wood));
+  prototype.materials.push_back(std::move(bark));
 }
 
 void note_solid_leaves(const Surface& surface, bool cards, Notes& notes) {
@@ -39,9 +57,8 @@ void note_solid_leaves(const Surface& surface, bool cards, Notes& notes) {
   }
 }
 
-void add_foliage(Surface& surface, std::string_view source, Prototype& prototype, Notes& notes) {
+void add_foliage(Surface& surface, const Groups& pieces, std::string_view source, Prototype& prototype, Notes& notes) {
   const SourceMaterial& material = surface.material;
-  const Groups pieces = find_leaves(surface.leaves, surface.triangles_a_leaf);
   check_model_limit(prototype.leaves.size() + pieces.size(), max_model_leaves, "leaves", source);
   const bool cards = surface.leaves.triangles() <= most_card_triangles * pieces.size();
   if (material.missing_opacity && (material.alpha == AlphaUse::declared || cards)) {
@@ -59,14 +76,15 @@ void add_foliage(Surface& surface, std::string_view source, Prototype& prototype
   if (!prototype.materials.back().cutout) note_solid_leaves(surface, cards, notes);
 }
 
-MaterialReport add_surface(Surface surface, std::string_view source, Prototype& prototype, Notes& notes) {
+MaterialReport add_surface(Surface surface, Prepared prepared, std::string_view source, Prototype& prototype,
+                           Notes& notes) {
   const SourceMaterial& material = surface.material;
   MaterialReport report{material.name, surface.wood.triangles(), surface.leaves.triangles()};
   const size_t materials = prototype.materials.size();
   const size_t leaves = prototype.leaves.size();
   const size_t base_leaves = prototype.base_leaves.size();
-  if (report.wood_triangles > 0) add_wood(surface, prototype);
-  if (report.leaf_triangles > 0) add_foliage(surface, source, prototype, notes);
+  if (report.wood_triangles > 0) add_wood(std::move(surface.wood), std::move(prepared.bark), prototype);
+  if (report.leaf_triangles > 0) add_foliage(surface, prepared.leaves, source, prototype, notes);
   report.leaves = prototype.leaves.size() - leaves;
   report.base_leaves = prototype.base_leaves.size() - base_leaves;
   report.reasons = surface.reasons;
@@ -97,9 +115,11 @@ MadePrototype make_prototype(Model model, std::string_view source, Notes& notes)
   complete_translucency(model);
   MadePrototype made;
   size_t triangles = 0;
-  for (Surface& surface : model.surfaces) {
+  std::vector<Prepared> prepared = prepare(model.surfaces);
+  for (size_t index = 0; Surface& surface : model.surfaces) {
     triangles += surface.triangles();
-    made.materials.push_back(add_surface(std::move(surface), source, made.prototype, notes));
+    made.materials.push_back(
+        add_surface(std::move(surface), std::move(prepared[index++]), source, made.prototype, notes));
   }
   if (count_triangles(made.prototype) == 0) throw InputError(fmt::format("{}: the model has no area", source));
   made.prototype.translucency = mean_translucency(made.prototype);

@@ -51,7 +51,9 @@ struct Surface {
   Mesh undecided;
   /// As the file says of `leaves`; 0 if it does not.
   size_t triangles_a_leaf = 0;
+  /// Whether any of its meshes has texture coordinates, and whether any has none.
   bool has_uvs = false;
+  bool lacks_uvs = false;
   /// Why its triangles are taken for what they are.
   std::vector<std::string> reasons;
 

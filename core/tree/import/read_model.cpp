@@ -82,13 +82,7 @@ class LevelReader {
     for (auto& [index, surface] : surfaces) {
       if (surface.triangles() == 0) continue;
       surface.material = source_material(index);
-      if (!surface.has_uvs && surface.material.has_pictures()) {
-        notes_.push_back(
-            fmt::format("material \"{}\": its meshes have no texture coordinates, so it has the mean "
-                        "colour of its texture",
-                        surface.material.name));
-        surface.material = plain_material(surface.material);
-      }
+      if (surface.lacks_uvs && surface.material.has_pictures()) do_without_uvs(surface);
       model.surfaces.push_back(std::move(surface));
     }
     if (left_out > 0) notes_.push_back(fmt::format("{} lines or points are left out", left_out));
@@ -125,6 +119,14 @@ class LevelReader {
     return *known.material;
   }
 
+  void do_without_uvs(Surface& surface) {
+    notes_.push_back(fmt::format("material \"{}\": {}", surface.material.name,
+                                 surface.has_uvs
+                                     ? "some of its meshes have no texture coordinates, and show one texel"
+                                     : "it has no texture coordinates, and gets its texture's mean colour"));
+    if (!surface.has_uvs) surface.material = plain_material(surface.material);
+  }
+
   /// Returns how many of its faces are not triangles.
   size_t add(const Part& part, glm::dvec3 origin, Surface& surface) {
     const Known& known = known_of(part);
@@ -132,7 +134,6 @@ class LevelReader {
     if (tissue) surface.add_reason(reason);
     Mesh& into = !tissue ? surface.undecided : *tissue == Tissue::leaf ? surface.leaves : surface.wood;
     if (&into == &surface.leaves) surface.triangles_a_leaf = into.indices.empty() ? triangles_a_leaf(*part.node) : 0;
-    surface.has_uvs |= part.mesh->HasTextureCoords(0);
 
     glm::dmat4 near_from_node = part.model_from_node;
     near_from_node[3] -= glm::dvec4(origin, 0);
@@ -141,6 +142,7 @@ class LevelReader {
     for (const glm::mat4x3& instance : part.instances)
       transforms.emplace_back(glm::mat4(near_from_node * glm::dmat4(glm::mat4(instance))));
     Mesh mesh = read_mesh(*part.mesh, known.mapping, source_);
+    (part.mesh->HasTextureCoords(0) ? surface.has_uvs : surface.lacks_uvs) |= mesh.triangles() > 0;
     const size_t others = part.mesh->mNumFaces - mesh.triangles();
     if (!append_copies(std::move(mesh), transforms, into)) {
       throw InputError(
@@ -156,6 +158,21 @@ class LevelReader {
   std::map<unsigned, Known> known_;
 };
 
+/// As Unreal exports them.
+bool is_collision_hull(const Part& part) {
+  const std::string_view prefix = std::string_view(part.node->mName.C_Str()).substr(0, 4);
+  return prefix == "UCX_" || prefix == "UBX_" || prefix == "UCP_" || prefix == "USP_";
+}
+
+/// In "Oak" and "Oak_LOD1" the first is a level; in "Trunk" and "Leaves_LOD1", which has more faces, it is not.
+void number_the_finest(std::span<Part> parts, Notes& notes) {
+  std::map<std::optional<int>, size_t> faces;
+  for (const Part& part : parts) faces[part.lod] += part.instances.size() * part.mesh->mNumFaces;
+  if (faces.contains(0) || !faces.contains(1) || faces[std::nullopt] <= faces[1]) return;
+  for (Part& part : parts) part.lod = part.lod.value_or(0);
+  notes.emplace_back("the meshes with no LOD in their names are taken for LOD 0");
+}
+
 void note_unused_meshes(const aiScene& scene, std::span<const Part> parts, Notes& notes) {
   std::set<const aiMesh*> used;
   for (const Part& part : parts) used.insert(part.mesh);
@@ -169,8 +186,11 @@ std::vector<Model> read_model(ModelFiles& files, const MaterialChoices& choices,
   const std::string source = files.model().string();
   const std::optional<Gltf> gltf = check_model_file(files, choices, notes);
   const std::unique_ptr<aiScene> scene = read_with_assimp(files, notes);
-  const std::vector<Part> parts = list_parts(*scene, gltf ? &gltf->outline : nullptr, source);
+  std::vector<Part> parts = list_parts(*scene, gltf ? &gltf->outline : nullptr, source);
   note_unused_meshes(*scene, parts, notes);
+  if (const size_t hulls = std::erase_if(parts, is_collision_hull); hulls > 0)
+    notes.push_back(fmt::format("{} meshes are named as collision hulls, and are left out", hulls));
+  number_the_finest(parts, notes);
 
   std::set<std::optional<int>> lods;
   for (const Part& part : parts) lods.insert(part.lod);

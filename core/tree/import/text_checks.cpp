@@ -12,6 +12,8 @@
 namespace forestlod {
 namespace {
 
+constexpr size_t shortest_vertex_line = 7;
+
 bool is_blank(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 
 /// Removes the next word from `text`. Empty at the end.
@@ -39,7 +41,7 @@ std::string without_blank_ends(std::string_view text) {
 size_t mark_used(std::string_view corners, int64_t declared, std::vector<bool>& used) {
   size_t count = 0;
   for (std::string_view word = take_word(corners); !word.empty(); word = take_word(corners), ++count) {
-    int64_t number = 0;
+    int32_t number = 0;
     std::from_chars(word.data(), word.data() + word.size(), number);
     const auto index = static_cast<size_t>(number < 0 ? declared + number : number - 1);
     if (index < used.size()) used[index] = true;
@@ -69,42 +71,50 @@ void check_collada_indices(std::string_view text, std::string_view source) {
 
 }  // namespace
 
-// An OBJ has no end mark, but one that is cut off stops in mid-line or mid-list, with vertices that nothing uses.
-ObjMaterials check_obj(std::string_view text, std::string_view source, Notes& notes) {
-  constexpr size_t shortest_vertex_line = 7;
-  std::vector<bool> used(text.size() / shortest_vertex_line);
-  const bool ends_in_mid_line = !text.ends_with('\n');
-  ObjMaterials materials;
-  int64_t vertices = 0;
-  size_t triangles = 0;
-  size_t lines = 0;
-  bool ends_in_vertices = false;
-  bool ends_in_mid_face = false;
-  for (; !text.empty(); ++lines) {
-    std::string_view rest = take_line(text);
-    const std::string_view keyword = take_word(rest);
-    if (keyword == "v") {
-      ++vertices;
-      ends_in_vertices = true;
-    } else if (keyword == "f" || keyword == "l" || keyword == "p") {
-      triangles += std::max<size_t>(mark_used(rest, vertices, used), 2) - 2;
-      ends_in_vertices = false;
-      ends_in_mid_face = text.empty() && ends_in_mid_line && keyword == "f" && !is_whole_face(rest);
-    } else if (keyword == "mtllib" || keyword == "usemtl") {
-      (keyword == "mtllib" ? materials.files : materials.used).insert(without_blank_ends(rest));
-    }
+ObjChecker::ObjChecker(size_t file_bytes, std::string source)
+    : source_(std::move(source)), used_(file_bytes / shortest_vertex_line) {}
+
+void ObjChecker::read_line(std::string_view line) {
+  ++lines_;
+  const std::string_view keyword = take_word(line);
+  if (keyword == "v") {
+    ++vertices_;
+    ends_in_vertices_ = true;
+  } else if (keyword == "f" || keyword == "l" || keyword == "p") {
+    triangles_ += std::max<size_t>(mark_used(line, vertices_, used_), 2) - 2;
+    ends_in_vertices_ = false;
+  } else if (keyword == "mtllib" || keyword == "usemtl") {
+    (keyword == "mtllib" ? materials_.files : materials_.used).insert(without_blank_ends(line));
   }
-  check_model_limit(triangles, max_model_triangles, "triangles", source);
-  const int64_t unused = vertices - std::count(used.begin(), used.end(), true);
-  if (ends_in_mid_face || (unused > 0 && (ends_in_mid_line || ends_in_vertices))) {
-    throw InputError(
-        fmt::format("{}: line {}: the file is cut off before its last faces; copy or export it again", source, lines));
+}
+
+void ObjChecker::read(std::string_view block) {
+  for (size_t end = block.find('\n'); end != std::string_view::npos; end = block.find('\n')) {
+    const std::string_view line = block.substr(0, end);
+    read_line(unfinished_line_.empty() ? line : unfinished_line_.append(line));
+    unfinished_line_.clear();
+    block.remove_prefix(end + 1);
+  }
+  unfinished_line_ += block;
+}
+
+// An OBJ has no end mark, but one that is cut off stops in mid-line or mid-list, with vertices that nothing uses.
+ObjMaterials ObjChecker::finish(Notes& notes) {
+  std::string_view last = unfinished_line_;
+  const bool ends_in_mid_line = !last.empty();
+  if (ends_in_mid_line) read_line(last);
+  check_model_limit(triangles_, max_model_triangles, "triangles", source_);
+  const bool ends_in_mid_face = take_word(last) == "f" && !is_whole_face(last);
+  const int64_t unused = vertices_ - std::count(used_.begin(), used_.end(), true);
+  if (ends_in_mid_face || (unused > 0 && (ends_in_mid_line || ends_in_vertices_))) {
+    throw InputError(fmt::format("{}: line {}: the file is cut off before its last faces; copy or export it again",
+                                 source_, lines_));
   }
   if (unused > 0) notes.push_back(fmt::format("{} vertices belong to no face; the file may be cut off", unused));
   constexpr size_t most_typed_lines = 1000;
-  if (ends_in_mid_line && lines > most_typed_lines)
+  if (ends_in_mid_line && lines_ > most_typed_lines)
     notes.emplace_back("its last line has no end; the file may be cut off");
-  return materials;
+  return materials_;
 }
 
 std::set<std::string> maps_in_mtl(std::string_view text, const std::set<std::string>& used) {

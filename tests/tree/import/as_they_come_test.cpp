@@ -125,6 +125,70 @@ TEST_F(Import, RefusesNodesNestedTooDeepOrInALoop) {
   EXPECT_THAT(input_error_of([&] { check_collada(deep, "a.dae"); }), HasSubstr("nested more than 256 deep"));
 }
 
+TEST(ObjChecker, GivesTheSameWhereverItsBlocksEnd) {
+  const std::string text = "mtllib a b.mtl\r\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 9 9\nusemtl oak\nf 1 2 -2\n";
+  for (size_t cut = 0; cut <= text.size(); ++cut) {
+    ObjChecker checker(text.size(), "a.obj");
+    checker.read(text.substr(0, cut));
+    checker.read(text.substr(cut));
+    Notes notes;
+    const ObjMaterials materials = checker.finish(notes);
+    EXPECT_THAT(materials.files, testing::ElementsAre("a b.mtl"));
+    EXPECT_THAT(materials.used, testing::ElementsAre("oak"));
+    EXPECT_THAT(notes, testing::ElementsAre(HasSubstr("1 vertices belong to no face")));
+  }
+}
+
+TEST(SlowObjChecker, CountsThePolygonsTriangles) {
+  std::string polygon = "f";
+  for (int corner = 0; corner < 1002; ++corner) polygon += " 1";
+  ObjChecker checker(0, "a.obj");
+  for (int face = 0; face < 50'001; ++face) checker.read(polygon + "\n");
+  Notes notes;
+  EXPECT_THAT(input_error_of([&] { checker.finish(notes); }), HasSubstr("a.obj: 50001000 triangles is too many"));
+}
+
+TEST_F(Import, ReadsATgaThatIsEmbeddedOrBeside) {
+  const std::string tga("\0\0\2\0\0\0\0\0\0\0\0\0\2\0\1\0\x20\x08\1\2\3\xFF\1\2\3\0", 26);
+  folder.write("Leaf.tga", tga);
+  Json gltf = gltf_of(crown, folder);
+  gltf["images"] = {
+      {{"bufferView", add_view(gltf, std::as_bytes(std::span(tga)), folder)}, {"mimeType", "image/x-tga"}}};
+  gltf["textures"] = {{{"source", 0}}};
+  gltf["materials"][0].update(
+      {{"alphaMode", "BLEND"}, {"pbrMetallicRoughness", {{"baseColorTexture", {{"index", 0}}}}}});
+  for (const ImportedTree& tree : {read_gltf(gltf), read_crown(crown, "newmtl leaves\nmap_Kd leaf.TGA\n")}) {
+    EXPECT_TRUE(leaf_material(tree).cutout);
+    EXPECT_EQ(leaf_material(tree).albedo.mips[0].at(0, 0), Rgba8(3, 2, 1, 255));
+  }
+}
+
+TEST_F(Import, ReadsAColladasUnitUpAxisAndNodesNamedAsLods) {
+  const auto node = [](const char* id, const char* name, const char* scale) {
+    return fmt::format(R"(<node id="{}" name="{}"><scale>{}</scale><instance_geometry url="#g"/></node>)", id, name,
+                       scale);
+  };
+  const ImportedTree tree = import_tree(
+      folder.write(
+          "tree.dae",
+          R"(<COLLADA version="1.4.1">
+    <asset><unit meter="0.0254"/><up_axis>X_UP</up_axis></asset>
+    <library_geometries><geometry id="g"><mesh>
+      <source id="p"><float_array id="a" count="9">0 0 0 0 9 0 100 0 0</float_array><technique_common>
+        <accessor source="#a" count="3" stride="3">
+          <param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
+        </accessor></technique_common></source>
+      <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+      <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+    </mesh></geometry></library_geometries>
+    <library_visual_scenes><visual_scene id="s">)" +
+              node("n1", "a_LOD1", "1.1 1 1") + node("n2", "a_LOD0", "1 -1 1") +
+              R"(</visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>)"),
+      {});
+  EXPECT_NEAR(height_of(tree), 2.54, 1e-4);
+  EXPECT_NEAR(measure_bounds(tree.levels.at(0)).height_m(), 2.794, 1e-4);
+}
+
 TEST_F(Import, RefusesByFileSizesAndImageHeadersBeforeItReadsTheMesh) {
   fs::resize_file(folder.write("huge.fbx", ""), size_t{5} << 30);
   EXPECT_THAT(input_error_of([&] { import_tree(folder.path() / "huge.fbx", {}); }), HasSubstr("bytes is too many"));

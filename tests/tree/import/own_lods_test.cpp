@@ -37,6 +37,22 @@ TEST_F(OwnLods, NodesAreLevelsInTheOrderOfTheirNumbers) {
   EXPECT_THAT(tree.notes, AllOf(has_note("it has 3 LODs"), has_note("every level has them")));
 }
 
+TEST_F(OwnLods, MeshesWithNoNumberAreTheFinestIfThatIsMissing) {
+  EXPECT_THAT(leaf_counts(read_obj(tree_obj(30, "") + tree_obj(9, "_LOD1"))), ElementsAre(30, 9));
+  const auto crown = [](int leaves, const char* name) {
+    return obj_part("leaves", scattered(leaf_card(), leaves, 1), name);
+  };
+  const ImportedTree shared = read_obj(obj_part("bark", trunk(5, 0.2F)) + crown(30, "LOD1") + crown(9, "LOD2"));
+  EXPECT_THAT(leaf_counts(shared), ElementsAre(30, 9));
+  EXPECT_EQ(count_triangles(shared.levels.at(0).wood), 12);
+}
+
+TEST_F(OwnLods, ACollisionHullIsNoPartOfTheTree) {
+  const ImportedTree tree = read_obj(tree_obj(9, "_LOD0") + obj_part("bark", trunk(5, 1), "UCX_a_LOD0_00"));
+  EXPECT_EQ(count_triangles(tree.prototype.wood), 12);
+  EXPECT_THAT(tree.notes, has_note("1 meshes are named as collision hulls"));
+}
+
 TEST_F(OwnLods, ANodeTakesItsParentsLod) {
   Json gltf = gltf_of(leaf_card(), folder);
   gltf["scenes"][0]["nodes"] = {0, 1};
