@@ -36,6 +36,9 @@ void register_prototype_benchmarks(const std::filesystem::path& scratch);
 /// Each preset's skeleton, on one thread. With FORESTLOD_SAMPLE_DATA set, those of Arbaro's aspen and willow too.
 void register_skeleton_benchmarks();
 
+/// Reading stem maps and grids of 100,000 rows or cells, and of a million.
+void register_survey_benchmarks(const std::filesystem::path& scratch);
+
 /// Each technique's build, how that grows with the leaves, and its frame from near and from far.
 void register_technique_benchmarks();
 

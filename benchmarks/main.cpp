@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
   forestlod::register_land_benchmarks();
   forestlod::register_prototype_benchmarks(scratch);
   forestlod::register_skeleton_benchmarks();
+  forestlod::register_survey_benchmarks(scratch);
   forestlod::register_technique_benchmarks();
   forestlod::register_viewer_benchmarks(scratch);
   forestlod::register_weather_benchmarks();

@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
+#include "core/base/limited_file.hpp"
 #include "core/base/text.hpp"
 
 namespace forestlod {
@@ -54,10 +54,7 @@ JsonNode JsonNode::parse(std::string_view text, std::string source) {
 }
 
 JsonNode JsonNode::read(const std::filesystem::path& file) {
-  if (std::filesystem::is_regular_file(file) && std::filesystem::file_size(file) > max_file_bytes) {
-    throw InputError(fmt::format("{}: larger than the limit of {} MiB for JSON", file.string(), max_file_bytes >> 20));
-  }
-  JsonNode root = parse(read_file(file), file.string());
+  JsonNode root = parse(read_file_within(file, max_file_bytes, "JSON"), file.string());
   root.folder_ = file.parent_path();
   return root;
 }

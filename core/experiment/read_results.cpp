@@ -95,7 +95,7 @@ Run run_of(const Json& json) {
 
 /// The frames of each of `run_count` runs.
 std::vector<std::vector<FrameResult>> read_frames_csv(const std::filesystem::path& file, size_t run_count) {
-  const std::vector<std::vector<std::string>> rows = read_csv(read_file(file));
+  const std::vector<std::vector<std::string>> rows = read_csv(read_file(file), file.string());
   const auto fail = [&](size_t row, std::string_view problem) {
     throw InputError(fmt::format("{}: row {}: {}; it must be the comma-separated file that forestlod wrote",
                                  file.string(), row + 1, problem));

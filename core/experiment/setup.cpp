@@ -38,7 +38,7 @@ void set_dotted(Json& object, std::string_view key, const JsonNode& value) {
   const size_t dot = key.find('.');
   Json& member = object[key.substr(0, dot)];
   if (dot != std::string_view::npos) return set_dotted(member, key.substr(dot + 1), value);
-  const bool names_file = value.is_string() && (key == "model" || key == "heightmap" ||
+  const bool names_file = value.is_string() && (key == "model" || key == "heightmap" || key == "positions" ||
                                                 (key == "species" && !lower_extension(value.string()).empty()));
   member = names_file ? Json(absolute(value.existing_file()).string()) : value.json();
 }

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
+#include "core/base/limited_file.hpp"
 #include "core/base/text.hpp"
 #include "core/image/image_files.hpp"
 #include "core/scene/field.hpp"
@@ -27,11 +27,7 @@ constexpr std::array<std::string_view, 10> header_keys{
     "ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"};
 
 std::string read_heightmap_file(const std::filesystem::path& file) {
-  if (std::filesystem::is_regular_file(file) && std::filesystem::file_size(file) > max_file_bytes) {
-    throw InputError(fmt::format("{}: larger than the limit of {} MiB for a heightmap; crop or resample it",
-                                 file.string(), max_file_bytes >> 20));
-  }
-  return read_file(file);
+  return read_file_within(file, max_file_bytes, "a heightmap; crop or resample it");
 }
 
 void check_extent(const Heightmap& map, std::string_view source) {

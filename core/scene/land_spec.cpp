@@ -33,13 +33,16 @@ void read_heightmap_keys(const JsonNode& node, TerrainSpec& terrain) {
   }
   const auto range = node.find("height_range_m");
   if (!terrain.heightmap || lower_extension(*terrain.heightmap) != ".png") {
-    if (range) range->fail("applies to a PNG heightmap alone; remove it");
+    for (const char* key : {"height_range_m", "corner_m"}) {
+      if (node.find(key)) node.at(key).fail("applies to a PNG heightmap alone; remove it");
+    }
     return;
   }
   if (!range || !terrain.size_m) {
     node.fail(R"(a PNG has no scale: give "size_m", its longer side, and "height_range_m", [black, white])");
   }
   terrain.height_range_m = read_pair(*range, altitude_range_m);
+  if (const auto corner = node.find("corner_m")) terrain.corner_m = read_pair(*corner, coordinate_range_m);
 }
 
 }  // namespace
@@ -55,7 +58,7 @@ Json pair_schema(Range range, std::string_view description) {
 
 TerrainSpec read_terrain(const JsonNode& node) {
   TerrainSpec terrain;
-  read_params(node, terrain_params(terrain), {"size_m", "heightmap", "height_range_m"});
+  read_params(node, terrain_params(terrain), {"size_m", "heightmap", "height_range_m", "corner_m"});
   if (const auto size = node.find("size_m")) terrain.size_m = static_cast<float>(size->number(size_range_m));
   read_heightmap_keys(node, terrain);
   for (const Param& param : hill_params(terrain.hills)) {
@@ -71,6 +74,7 @@ Json terrain_to_json(TerrainSpec terrain) {
   if (terrain.heightmap) object["heightmap"] = std::filesystem::weakly_canonical(*terrain.heightmap).string();
   if (const auto range = terrain.height_range_m)
     object["height_range_m"] = {as_written(range->x), as_written(range->y)};
+  if (const auto corner = terrain.corner_m) object["corner_m"] = {corner->x, corner->y};
   return object;
 }
 
@@ -80,6 +84,7 @@ Json terrain_schema() {
   return object(terrain_params(terrain),
                 {{"size_m", number(size_range_m, "The edge of the planted square, and a PNG's longer side")},
                  {"heightmap", text("An ESRI ASCII grid or a grey PNG")},
+                 {"corner_m", pair_schema(coordinate_range_m, "The easting and northing of a PNG's south-west corner")},
                  {"height_range_m", pair_schema(altitude_range_m, "The altitudes of a PNG's black and white")}});
 }
 

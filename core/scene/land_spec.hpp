@@ -22,11 +22,17 @@ struct TerrainSpec {
   /// Of black and of white. Given for a PNG alone.
   std::optional<glm::vec2> height_range_m;
   int triangles = 40'000;
+  /// The easting and northing of a PNG's south-west corner.
+  std::optional<glm::dvec2> corner_m;
+
+  /// Whether it lies at coordinates of its own, which positions must share.
+  bool has_coordinates() const { return heightmap && (corner_m || !height_range_m); }
 };
 
 /// A scene's `transform`.
 struct TransformSpec {
-  /// The point of the file's coordinates that is the plan's origin. By default a heightmap's middle, or else 0.
+  /// The point of the file's coordinates that is the plan's origin. By default a heightmap's middle, or else the
+  /// stem maps', or else 0.
   std::optional<glm::dvec2> origin_m;
   glm::dvec2 move_m{0};
   double turn_deg = 0;

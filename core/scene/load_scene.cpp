@@ -57,10 +57,25 @@ std::optional<Heightmap> heightmap_of(const TerrainSpec& terrain, const NoteSink
   Heightmap map = terrain.height_range_m && terrain.size_m
                       ? read_png_heightmap(*terrain.heightmap, *terrain.size_m, *terrain.height_range_m)
                       : read_ascii_grid(*terrain.heightmap);
+  if (terrain.corner_m) map.centre_m = (*terrain.corner_m + map.size_m() / 2.0) * glm::dvec2(1, -1);
   const size_t filled = fill_holes(map.altitudes_m);
   note(fmt::format("{}: height 0 is its lowest altitude, {} m; {} cells without data were filled from those around",
                    terrain.heightmap->filename().string(), std::ranges::min(map.altitudes_m.pixels), filled));
   return map;
+}
+
+/// The middle of the rectangle that holds every tree of the stem maps, or 0 if there are none.
+glm::dvec2 stem_maps_middle_m(const SceneSpec& spec) {
+  glm::dvec2 low(std::numeric_limits<double>::max());
+  glm::dvec2 high = -low;
+  for (const TreeSpec& tree : spec.trees) {
+    if (!tree.planting.stem_map) continue;
+    for (const Position& position : tree.planting.positions) {
+      low = glm::min(low, {position.x, position.z});
+      high = glm::max(high, {position.x, position.z});
+    }
+  }
+  return (low + high) / 2.0;
 }
 
 /// Where the scene file's coordinates lie on the plan and in the world.
@@ -70,7 +85,11 @@ class Survey {
   Survey(const SceneSpec& spec, const NoteSink& note) : spec_(spec), map_(heightmap_of(spec.terrain, note)) {
     const TransformSpec& given = spec.transform;
     // The plan is about a heightmap's middle whatever the origin, so that the origin moves the forest and no more.
-    origin_m_ = map_ ? map_->centre_m : given.origin_m.value_or(glm::dvec2(0));
+    origin_m_ = map_ ? map_->centre_m : given.origin_m.value_or(stem_maps_middle_m(spec));
+    if (!map_ && !given.origin_m && origin_m_ != glm::dvec2(0)) {
+      note(fmt::format("the origin is the middle of the stem map, {:.2f} east and {:.2f} north", origin_m_.x,
+                       -origin_m_.y));
+    }
     const Transform from_origin(given.move_m, given.turn_deg, given.scale);
     transform_ = {from_origin.to_world(origin_m_ - given.origin_m.value_or(origin_m_)), given.turn_deg, given.scale};
     for (size_t entry = 0; entry < spec.trees.size(); ++entry) {
@@ -107,16 +126,23 @@ class Survey {
 
   void add(const Position& position, size_t entry, size_t index) {
     const glm::dvec2 plan = glm::dvec2(position.x, position.z) - origin_m_;
+    const std::optional<StemSource>& table = spec_.trees[entry].planting.stem_map;
     const auto fail = [&](std::string_view problem) {
-      throw InputError(fmt::format("{}: trees[{}].positions[{}]: [{}, {}] {}", spec_.source, entry, index, position.x,
-                                   position.z, problem));
+      throw InputError(
+          table ? fmt::format("{}: the tree at {}, {} {}", table->file.string(), position.x, -position.z, problem)
+                : fmt::format("{}: trees[{}].positions[{}]: [{}, {}] {}", spec_.source, entry, index, position.x,
+                              position.z, problem));
     };
     if (map_ && glm::any(glm::greaterThan(glm::abs(plan), map_->size_m() / 2.0))) {
       const glm::dvec2 low = origin_m_ - map_->size_m() / 2.0;
       const glm::dvec2 high = origin_m_ + map_->size_m() / 2.0;
-      fail(fmt::format(
-          "is off the heightmap, which has x from {:.1f} to {:.1f} and z, minus the northing, from {:.1f} to {:.1f}",
-          low.x, high.x, low.y, high.y));
+      fail(fmt::format("is off the heightmap, which has x from {:.1f} to {:.1f} and {} from {:.1f} to {:.1f}{}", low.x,
+                       high.x, table ? "y" : "z, minus the northing,", table ? -high.y : low.y, table ? -low.y : high.y,
+                       spec_.terrain.has_coordinates() ? "" : R"(; place it with the terrain's "corner_m")"));
+    }
+    if (!in_reach(plan) && table && !spec_.transform.origin_m) {
+      fail(fmt::format("is over {} m from the middle of the trees; look for a row with wrong coordinates, such as 0, 0",
+                       world_reach_m));
     }
     if (!in_reach(plan)) {
       fail(fmt::format(R"(ends over {} m from the origin; give a point near it as "transform": {{"origin_m": [x, z]}})",
@@ -135,6 +161,7 @@ class Survey {
 }  // namespace
 
 Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& prototypes, const Progress& progress) {
+  std::ranges::for_each(spec.notes, note);
   Survey survey(spec, note);
   std::vector<std::vector<Stand>> stands_by_entry;
   std::vector<PlantingOrder> orders;

@@ -106,9 +106,16 @@ Params Ecology::params() {
 Planting read_planting(const JsonNode& entry, int prototypes) {
   Planting planting{.all = read_overrides(entry, prototypes)};
   const auto positions = entry.find("positions");
+  if (positions && entry.find("count")) entry.fail(R"(give "count" or "positions", not both)");
+  if (positions && positions->is_string()) {
+    planting.stem_map = {positions->existing_file()};
+    if (const auto codes = entry.find("codes")) planting.stem_map->codes = read_codes(*codes);
+    return planting;
+  }
+  for (const std::string_view key : stem_map_keys) {
+    if (entry.find(key)) entry.at(key).fail(R"(applies to a stem map; name its file as "positions")");
+  }
   if (!positions) return planting;
-  if (positions->is_string()) positions->fail("a table file cannot be read; write the list here, as [[x, z], ...]");
-  if (entry.find("count")) entry.fail(R"(give "count" or "positions", not both)");
   for (const JsonNode& node : positions->items(1, max_positions)) {
     planting.positions.push_back(read_position(node, prototypes));
   }
@@ -119,6 +126,12 @@ Json planting_to_json(const Planting& planting) {
   Json entry = Json::object();
   write_overrides(planting.all, entry);
   if (std::optional<Habitat> habitat = planting.habitat) entry["habitat"] = params_to_json(habitat->params());
+  if (const std::optional<StemSource>& source = planting.stem_map) {
+    entry["positions"] = weakly_canonical(source->file).string();
+    if (!source->codes.empty()) entry["codes"] = source->codes;
+    entry.update(stem_options_to_json(source->options));
+    return entry;
+  }
   for (const Position& position : planting.positions) entry["positions"].push_back(position_to_json(position));
   return entry;
 }
@@ -133,7 +146,8 @@ Json planting_schema() {
   tree["x"] = tree["z"] = number(coordinate_range_m, "In metres");
   tree["height_m"] = number(tree_height_range_m, "This tree's height");
   const Json position = any_of({pair_schema(coordinate_range_m, "x and z"), object({}, tree, {"x", "z"})});
-  entry["positions"] = list(position, 1, max_positions);
+  entry["positions"] = any_of({list(position, 1, max_positions), text("A stem map: a table with a row a tree")});
+  entry.update(stem_map_schema());
   Habitat habitat;
   entry["habitat"] = object(habitat.params());
   return entry;

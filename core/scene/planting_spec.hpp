@@ -6,6 +6,7 @@
 
 #include "core/base/math.hpp"
 #include "core/base/params.hpp"
+#include "core/scene/stems/options.hpp"
 
 namespace forestlod {
 
@@ -58,6 +59,14 @@ struct Ecology {
   Params params();
 };
 
+/// The table that an entry's positions come from.
+struct StemSource {
+  std::filesystem::path file;
+  /// Of the rows that the entry takes. With none, it takes those that no other entry does.
+  std::vector<std::string> codes;
+  StemOptions options;
+};
+
 /// How one entry of a scene's `trees` is planted.
 struct Planting {
   /// Empty where the entry has a count.
@@ -65,9 +74,13 @@ struct Planting {
   Overrides all;
   /// Given where the scene's ecology plants this entry.
   std::optional<Habitat> habitat;
+  std::optional<StemSource> stem_map;
+
+  bool has_count() const { return positions.empty() && !stem_map; }
 };
 
-/// An entry's `positions` and overrides. It has `prototypes` to choose from.
+/// An entry's `positions` and overrides. It has `prototypes` to choose from. A stem map's rows are left for
+/// `deal_stems`.
 Planting read_planting(const JsonNode& entry, int prototypes);
 Json planting_to_json(const Planting& planting);
 /// The properties that these add to an entry, with `habitat`.

@@ -7,6 +7,8 @@
 #include "core/base/files.hpp"
 #include "core/base/schema.hpp"
 #include "core/scene/model_spec.hpp"
+#include "core/scene/stems/entries.hpp"
+#include "core/scene/stems/stem_map.hpp"
 #include "core/tree/import/formats.hpp"
 #include "core/tree/species/arbaro.hpp"
 
@@ -34,8 +36,8 @@ TreeSpec read_species_value(const JsonNode& node) {
 void read_habitat(const JsonNode& node, bool has_ecology, TreeSpec& tree) {
   const auto given = node.find("habitat");
   if (given && !has_ecology) given->fail(R"(needs the scene to have an "ecology"; {} will do)");
-  if (given && !tree.planting.positions.empty()) given->fail(R"(applies to a "count", not to "positions"; remove it)");
-  if (!has_ecology || !tree.planting.positions.empty()) return;
+  if (given && !tree.planting.has_count()) given->fail(R"(applies to a "count", not to "positions"; remove it)");
+  if (!has_ecology || !tree.planting.has_count()) return;
   const auto* species = std::get_if<Species>(&tree.source);
   Habitat habitat = habitat_of(species != nullptr ? species->name : "");
   if (given) {
@@ -47,9 +49,10 @@ void read_habitat(const JsonNode& node, bool has_ecology, TreeSpec& tree) {
 }
 
 TreeSpec read_tree(const JsonNode& node, bool has_ecology) {
-  const std::vector<std::string_view> keys{
+  std::vector<std::string_view> keys{
       "species", "model",   "count", "grade",     "prototypes", "height_m",       "evergreen",      "positions",
       "scale",   "yaw_deg", "tint",  "prototype", "habitat",    "leaf_materials", "wood_materials", "textures"};
+  keys.insert(keys.end(), stem_map_keys.begin(), stem_map_keys.end());
   node.allow_keys(keys);
   const auto species = node.find("species");
   const auto model = node.find("model");
@@ -65,7 +68,6 @@ TreeSpec read_tree(const JsonNode& node, bool has_ecology) {
     tree.height_m = static_cast<float>(height->number(tree_height_range_m));
   if (const auto evergreen = node.find("evergreen")) tree.evergreen = evergreen->boolean();
   tree.planting = read_planting(node, model ? 1 : tree.prototypes);
-  if (!tree.planting.positions.empty()) tree.count = static_cast<int>(tree.planting.positions.size());
   tree.materials = read_material_choices(node, model.has_value());
   read_habitat(node, has_ecology, tree);
   return tree;
@@ -79,9 +81,18 @@ SceneSpec read_scene(const JsonNode& root, std::string name) {
   if (const auto node = root.find("transform")) scene.transform = read_transform(*node);
   if (const auto node = root.find("ecology")) read_params(*node, scene.ecology.emplace().params());
   if (const auto node = root.find("environment")) scene.environment.read(*node);
+  const std::vector<JsonNode> entries = root.at("trees").items(1, max_entries);
+  for (const JsonNode& node : entries) scene.trees.push_back(read_tree(node, scene.ecology.has_value()));
+  std::vector<StemEntry> mapped;
+  for (size_t entry = 0; entry < entries.size(); ++entry) {
+    if (Planting& planting = scene.trees[entry].planting; planting.stem_map)
+      mapped.push_back({entries[entry], &planting});
+  }
+  scene.notes = deal_stems(mapped, scene.terrain.has_coordinates());
   double total = 0;
-  for (const JsonNode& node : root.at("trees").items(1, max_entries)) {
-    total += scene.trees.emplace_back(read_tree(node, scene.ecology.has_value())).count;
+  for (TreeSpec& tree : scene.trees) {
+    if (!tree.planting.has_count()) tree.count = static_cast<int>(tree.planting.positions.size());
+    total += tree.count;
   }
   if (total > tree_count_range.high) {
     root.at("trees").fail(fmt::format("{} trees in all; the limit is {}", total, tree_count_range.high));
@@ -115,7 +126,7 @@ Params scene_params(SceneSpec& scene) {
 
 Params tree_params(TreeSpec& tree) {
   Params params;
-  if (tree.planting.positions.empty()) params.push_back({"count", &tree.count, tree_count_range, "Trees to plant"});
+  if (tree.planting.has_count()) params.push_back({"count", &tree.count, tree_count_range, "Trees to plant"});
   if (std::holds_alternative<Species>(tree.source)) {
     params.push_back({"grade", Choice(&tree.grade, grade_names), {}, "Leaf cards or modelled leaves"});
     params.push_back({"prototypes", &tree.prototypes, {1, 64}, "Different trees to grow, at most"});
@@ -129,10 +140,14 @@ SceneSpec read_input(const JsonNode& input) {
   const std::filesystem::path file = input.existing_file();
   refuse_foreign_model(input);
   if (is_model_file(file)) return {.name = file.stem().string(), .trees = {{file}}};
+  if (is_table_file(file)) {
+    return read_scene({Json{{"trees", entries_for_stem_map(file)}}, file.string()}, file.stem().string());
+  }
   if (const std::string extension = lower_extension(file); extension != ".json" && extension != ".jsonc") {
-    input.fail(fmt::format(
-        "{} is neither a .json scene or species, an Arbaro .xml species, nor a model in glTF, GLB, OBJ, FBX or Collada",
-        file.string()));
+    input.fail(
+        fmt::format("{} is neither a .json scene or species, an Arbaro .xml species, a .csv stem map, nor a model in "
+                    "glTF, GLB, OBJ, FBX or Collada",
+                    file.string()));
   }
   const JsonNode root = JsonNode::read(file);
   if (root.find("scenes")) root.fail("this is an experiment; give it to the command `run`");

@@ -43,13 +43,15 @@ struct SceneSpec {
   std::vector<TreeSpec> trees;
   /// Where it was written, for messages.
   std::string source = "scene";
+  /// What reading its stem maps guessed or left out.
+  std::vector<std::string> notes;
 };
 
 /// The plain settings of a scene, and of one entry.
 Params scene_params(SceneSpec& scene);
 Params tree_params(TreeSpec& tree);
 
-/// `input` names a scene file, a model file, a species file or a preset.
+/// `input` names a scene file, a model file, a stem map, a species file or a preset.
 SceneSpec read_input(const JsonNode& input);
 
 /// The same form as a scene file, with every default and each species written out.

@@ -124,7 +124,7 @@ TEST(Planting, EveryKeyIsWrittenOutAndReadsBack) {
 
 TEST(Planting, BadEntriesAreNamed) {
   EXPECT_THAT(error_in(aspens(R"("positions": "plot.csv")")),
-              HasSubstr("trees[0].positions: a table file cannot be read"));
+              HasSubstr("trees[0].positions: there is no file plot.csv"));
   EXPECT_THAT(error_in(aspens(R"("positions": [[0, 0]], "count": 1)")), HasSubstr("not both"));
   EXPECT_THAT(error_in(aspens(R"("positions": [])")), HasSubstr("a list of 1 to"));
   EXPECT_THAT(error_in(aspens(R"("positions": [[0, 0], [1, 2, 3]])")), HasSubstr("positions[1]: expected [x, z]"));

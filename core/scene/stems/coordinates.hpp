@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/scene/stems/columns.hpp"
+#include "core/scene/stems/stem_map.hpp"
+
+namespace forestlod {
+
+/// Brings the positions, as they were read from `columns`, to metres. What looks like degrees is refused unless
+/// `given` settles it.
+void positions_to_metres(StemMap& map, const std::array<Column, 2>& columns, std::optional<Unit> given,
+                         std::string_view source);
+
+}  // namespace forestlod
