@@ -1,6 +1,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "benchmarks/benchmarks.hpp"
 #include "core/base/files.hpp"
 #include "core/base/random.hpp"

@@ -27,6 +27,7 @@ class Commands : public testing::Test {
  protected:
   /// Runs `script` in the test's folder, with a cache of that name. There the executable is $FORESTLOD.
   Outcome shell(const std::string& script, const Arguments& arguments = {}, const std::string& cache = "cache") const {
+    skip_without_drivers();
     Arguments command{
         "/bin/sh",
         "-c",

@@ -1,5 +1,6 @@
 #include "tests/support/files.hpp"
 
+#include <iostream>
 #include <random>
 
 #include "core/base/error.hpp"
@@ -24,6 +25,13 @@ std::filesystem::path TempFolder::write(const std::filesystem::path& name, std::
 
 std::filesystem::path sample_file(std::string_view name) {
   return std::filesystem::path(std::getenv("FORESTLOD_SAMPLE_DATA")) / name;
+}
+
+void skip_without_drivers() {
+  const char* device = std::getenv("FORESTLOD_TEST_DEVICE");
+  if (device == nullptr || std::string_view(device) != "none") return;
+  std::cout << "[  SKIPPED ] it needs a driver" << std::endl;  // NOLINT(performance-avoid-endl)
+  std::_Exit(0);
 }
 
 std::string input_error_of(const std::function<void()>& action) {

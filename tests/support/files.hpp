@@ -31,6 +31,9 @@ std::filesystem::path sample_file(std::string_view name);
 #define SKIP_WITHOUT_SAMPLES() \
   if (std::getenv("FORESTLOD_SAMPLE_DATA") == nullptr) GTEST_SKIP() << "FORESTLOD_SAMPLE_DATA is not set"
 
+/// Where FORESTLOD_TEST_DEVICE is `none`, ends the process as a skipped test. ctest gives each test its own.
+void skip_without_drivers();
+
 /// The message of the InputError that `action` throws, or "no error".
 std::string input_error_of(const std::function<void()>& action);
 

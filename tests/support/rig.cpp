@@ -7,10 +7,12 @@
 #include "core/image/mipmaps.hpp"
 #include "core/scene/load_scene.hpp"
 #include "techniques/registry.hpp"
+#include "tests/support/files.hpp"
 
 namespace forestlod {
 
 Gpu test_gpu() {
+  skip_without_drivers();
   const char* wanted = std::getenv("FORESTLOD_TEST_DEVICE");
   static const Gpu gpu = choose_gpu(list_gpus(), wanted != nullptr ? wanted : "");
   return gpu;
