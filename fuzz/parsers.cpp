@@ -8,9 +8,11 @@
 #include "core/base/files.hpp"
 #include "core/experiment/experiment.hpp"
 #include "core/experiment/result_files.hpp"
+#include "core/image/tga.hpp"
 #include "core/scene/heightmap.hpp"
 #include "core/scene/stems/stem_map.hpp"
-#include "core/tree/import/file_checks.hpp"
+#include "core/tree/import/gltf_outline.hpp"
+#include "core/tree/import/text_checks.hpp"
 #include "core/tree/species/arbaro.hpp"
 #include "techniques/registry.hpp"
 
@@ -61,10 +63,25 @@ void fuzz_results(std::string_view text) {
   read_results(saved("summary.json", text.substr(0, split)).parent_path());
 }
 
-/// What is read of a model before assimp has it.
-void fuzz_model(std::string_view text) {
+/// What the importer reads of a glTF or a GLB itself.
+void fuzz_gltf(std::string_view text) {
+  const GltfFile file(text, "fuzz");
+  read_gltf_outline(file);
+}
+
+/// What is checked of the text formats before assimp has them.
+void fuzz_model_text(std::string_view text) {
+  if (text.starts_with('<')) return check_collada(text, "fuzz");
   Notes notes;
-  check_model_file(saved(text.starts_with("glTF") ? "fuzz.glb" : text.starts_with('{') ? "fuzz.gltf" : "fuzz.obj", text), notes);
+  maps_in_mtl(text, check_obj(text, "fuzz", notes).used);
+}
+
+void fuzz_tga(std::string_view bytes) {
+  const std::optional<glm::ivec2> size = tga_size(bytes);
+  // `decode_image` bounds the size, and a large one only slows the search.
+  if (!size || int64_t{size->x} * size->y > 1 << 20) return;
+  Image8 image(size->x, size->y);
+  decode_tga(bytes, "fuzz", image);
 }
 
 struct Parser {
@@ -72,12 +89,14 @@ struct Parser {
   void (*read)(std::string_view text);
 };
 
-constexpr std::array<Parser, 6> parsers{{{"stem_map", fuzz_stem_map},
+constexpr std::array<Parser, 8> parsers{{{"stem_map", fuzz_stem_map},
                                          {"grid", fuzz_grid},
                                          {"json", fuzz_json},
                                          {"arbaro", fuzz_arbaro},
                                          {"results", fuzz_results},
-                                         {"model", fuzz_model}}};
+                                         {"gltf", fuzz_gltf},
+                                         {"model_text", fuzz_model_text},
+                                         {"tga", fuzz_tga}}};
 
 const Parser& chosen_parser() {
   const char* name = std::getenv("FORESTLOD_PARSER");
