@@ -1,5 +1,8 @@
 #include "core/tree/import/up_axis.hpp"
 
+#include <map>
+
+#include "core/base/disjoint_sets.hpp"
 #include "core/tree/import/mesh_tools.hpp"
 
 namespace forestlod {
@@ -11,42 +14,45 @@ bool stands_on_z_plane(const Box& box, glm::dvec3 origin) {
   return std::abs(below.z) < 0.05F && below.y > 0.25F && below.y < 0.75F && box.size().z > 0.5F * box.size().y;
 }
 
-/// Where a plane cuts the wood.
-struct Section {
-  Box box;
-  float girth = 0;
-};
-
-Section section_at(const Model& model, int axis, float level) {
-  Section section;
+/// The box about each outline in which a plane cuts the wood.
+std::vector<Box> outlines_at(const Model& model, int axis, float level) {
+  std::vector<glm::vec3> ends;
   for (const Surface& surface : model.surfaces) {
     for (size_t triangle = 0; triangle < surface.wood.triangles(); ++triangle) {
-      std::array<glm::vec3, 2> ends{};
-      size_t crossings = 0;
       for (size_t edge = 0; edge < 3; ++edge) {
         const glm::vec3& a = corner_of(surface.wood, triangle, edge).position;
         const glm::vec3& b = corner_of(surface.wood, triangle, (edge + 1) % 3).position;
-        if ((a[axis] < level) != (b[axis] < level))
-          section.box.add(ends[crossings++] = glm::mix(a, b, (level - a[axis]) / (b[axis] - a[axis])));
+        if ((a[axis] < level) == (b[axis] < level)) continue;
+        // The triangles on both sides of an edge must come to the very same point.
+        const auto [low, high] = a[axis] < level ? std::pair(a, b) : std::pair(b, a);
+        ends.push_back(glm::mix(low, high, (level - low[axis]) / (high[axis] - low[axis])));
       }
-      if (crossings == 2) section.girth += glm::distance(ends[0], ends[1]);
     }
   }
-  return section;
+  DisjointSets sets(ends.size());
+  std::map<std::array<float, 3>, uint32_t> first_at;
+  for (uint32_t end = 0; end < ends.size(); ++end) {
+    // A triangle that is cut gives two ends.
+    sets.join(end, end ^ 1U);
+    sets.join(end, first_at.try_emplace({ends[end].x, ends[end].y, ends[end].z}, end).first->second);
+  }
+  const Labels labels = sets.labels();
+  std::vector<Box> outlines(labels.count);
+  for (size_t end = 0; end < ends.size(); ++end) outlines[labels.of[end]].add(ends[end]);
+  return outlines;
 }
 
-/// The girth of the wood at this `share` of the way up, were `axis` up, or down where it is `reversed`. 0 unless that
-/// wood is one narrow bundle near the middle.
-float trunk_girth(const Model& model, const Box& box, int axis, bool reversed, float share) {
-  const Section section =
-      section_at(model, axis, glm::mix(box.low[axis], box.high[axis], reversed ? 1 - share : share));
-  if (section.box.empty()) return 0;
-  for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
-    const float reach = 0.3F * box.size()[across];
-    if (section.box.size()[across] > reach || std::abs(section.box.centre()[across] - box.centre()[across]) > reach)
-      return 0;
+/// The thickness of the stoutest stem that crosses this `share` of the way along `axis`. What is a third as wide as the
+/// whole tree is no stem.
+float stoutest_stem(const Model& model, const Box& box, int axis, float share) {
+  const auto across = [&](glm::vec3 size) { return glm::vec2(size[(axis + 1) % 3], size[(axis + 2) % 3]); };
+  float stoutest = 0;
+  for (const Box& outline : outlines_at(model, axis, glm::mix(box.low[axis], box.high[axis], share))) {
+    const glm::vec2 size = across(outline.size());
+    if (glm::all(glm::lessThan(3.0F * size, across(box.size()))))
+      stoutest = std::max(stoutest, std::min(size.x, size.y));
   }
-  return section.girth;
+  return stoutest;
 }
 
 }  // namespace
@@ -63,20 +69,23 @@ std::optional<UpAxis> find_other_up_axis(const Model& model, const Box& box) {
                                                     {{"-X", {0, -1, 0, 1, 0, 0, 0, 0, 1}}, 0, true},
                                                     {{"-Y", {1, 0, 0, 0, -1, 0, 0, 0, -1}}, 1, true}}};
   if (stands_on_z_plane(box, model.origin)) return candidates[0].up;
-  // Another end must have a trunk that is twice as stout as any that is under the tree now. Branches may droop below
-  // it.
+  // Roots, a mound or drooping branches may lie under the trunk.
   float to_beat = 0;
-  for (const float share : {0.03F, 0.1F, 0.25F})
-    to_beat = std::max(to_beat, 2 * trunk_girth(model, box, 1, false, share));
-  // Without one, the tree may have several stems, and a stray branch must not count as a trunk.
-  if (to_beat == 0) to_beat = section_at(model, 1, glm::mix(box.low.y, box.high.y, 0.03F)).girth;
+  for (const float share : {0.03F, 0.1F}) to_beat = std::max(to_beat, 2 * stoutest_stem(model, box, 1, share));
   std::optional<UpAxis> best;
-  for (const auto& [up, axis, reversed] : candidates) {
-    float girth = trunk_girth(model, box, axis, reversed, 0.03F);
-    if (girth > to_beat) girth = std::min(girth, trunk_girth(model, box, axis, reversed, 0.1F));
-    if (girth <= to_beat) continue;
-    to_beat = girth;
-    best = up;
+  for (const Candidate& candidate : candidates) {
+    const auto stem_at = [&](float share) {
+      return stoutest_stem(model, box, candidate.axis, candidate.reversed ? 1 - share : share);
+    };
+    // A snag is too narrow to have a stem, and must not stand on a stub.
+    if (box.size()[candidate.axis] < 0.4F * box.size().y) continue;
+    const float foot = stem_at(0.03F);
+    if (foot <= to_beat) continue;
+    // A trunk goes on, and does not widen as it does, as a tip or a twig would.
+    const float above = stem_at(0.1F);
+    if (above < foot / 3 || above > 1.2F * foot || stem_at(0.5F) > 1.2F * foot) continue;
+    to_beat = foot;
+    best = candidate.up;
   }
   return best;
 }

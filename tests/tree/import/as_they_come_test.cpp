@@ -7,6 +7,8 @@
 #include "core/base/files.hpp"
 #include "core/image/image_files.hpp"
 #include "core/scene/load_model.hpp"
+#include "core/tree/export_gltf.hpp"
+#include "core/tree/grow/grow.hpp"
 #include "core/tree/import/text_checks.hpp"
 #include "tests/tree/import/fixture.hpp"
 
@@ -27,6 +29,30 @@ TEST_F(Import, StandsUpATreeAlongAnyAxisAtAnyOriginInAnyUnit) {
         read_obj(obj_part("bark", moved(trunk(3, 0.2F), placed)) + obj_part("leaves", moved(crown, placed)));
     EXPECT_NEAR(height_of(tree), 4.9, 1e-3) << turn.z << " " << turn.w;
     EXPECT_NEAR(measure_bounds({.wood = tree.prototype.wood}).height_m(), 3, 1e-3);
+  }
+}
+
+TEST_F(Import, ASnagDoesNotStandOnItsStub) {
+  const glm::mat4 level = glm::rotate(glm::translate(glm::mat4(1), {0, 3, 0}), pi / 2, {0, 0, 1});
+  EXPECT_NEAR(height_of(read_obj(obj_part("bark", trunk(6, 0.3F) + moved(trunk(1, 0.05F), level)))), 6, 1e-4);
+}
+
+using SlowImport = Import;
+
+TEST_F(SlowImport, EveryPresetEndsUprightHoweverItLies) {
+  for (const std::string_view preset : preset_names()) {
+    const Prototype grown = grow_tree(load_preset(preset), Grade::game, 1);
+    const float top_m = measure_bounds({.wood = grown.wood}).height_m();
+    for (const glm::vec3 turn : {glm::vec3(0), {pi / 2, 0, 0}, {0, 0, pi / 2}, {pi, 0, 0}}) {
+      std::vector<Mesh> meshes = expand_tree(grown);
+      for (Mesh& mesh : meshes) {
+        for (Vertex& vertex : mesh.vertices)
+          vertex.position = glm::quat(turn) * vertex.position + glm::vec3(40, 30, -20);
+      }
+      const Prototype tree = import_tree(folder.write("a.glb", encode_glb("a", meshes, grown.materials)), {}).prototype;
+      const glm::vec3 foot = tree.wood.at(0).vertices.at(0).position;
+      EXPECT_LT(glm::length(foot), 0.15F * top_m) << preset << " " << turn.x << " " << turn.z;
+    }
   }
 }
 
