@@ -37,12 +37,8 @@ std::string obj_of(std::span<const Mesh> meshes, std::span<const Material> mater
 
 /// A film-grade oak, with as many of its leaves as make up `triangles`, and none of `grow`'s hints.
 fs::path write_oak(const fs::path& file, size_t triangles) {
-  Prototype oak = grow_tree(load_preset("oak"), triangles < 1'000'000 ? Grade::game : Grade::film, 1);
-  if (triangles < 1'000'000) {
-    Prototype film = grow_tree(load_preset("oak"), Grade::film, 1);
-    film.wood = oak.wood;
-    oak = std::move(film);
-  }
+  Prototype oak = grow_tree(load_preset("oak"), Grade::film, 1);
+  if (count_triangles(oak.wood) > triangles / 2) oak.wood = grow_tree(load_preset("oak"), Grade::game, 1).wood;
   const size_t leaves = (triangles - count_triangles(oak.wood)) / oak.base_leaves.front().triangles();
   std::vector<Leaf> kept(leaves);
   for (size_t i = 0; i < leaves; ++i) kept[i] = oak.leaves[i * oak.leaves.size() / leaves];

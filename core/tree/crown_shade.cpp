@@ -110,6 +110,7 @@ std::vector<Box> boxes_of(std::span<const Mesh> base_leaves) {
 
 void shade_crown(Prototype& prototype, std::span<Prototype> levels) {
   std::vector<float> base_areas;
+  base_areas.reserve(prototype.base_leaves.size());
   for (const Mesh& base : prototype.base_leaves)
     base_areas.push_back(opaque_area(base, prototype.materials[base.material]));
   const std::vector<Box> base_boxes = boxes_of(prototype.base_leaves);

@@ -79,6 +79,13 @@ void share_materials(const Prototype& finer, Prototype& level) {
   }
 }
 
+void note_unlike_leaves(const Prototype& prototype, Notes& notes) {
+  if (leaves_repeat(prototype.leaves.size(), prototype.base_leaves.size())) return;
+  notes.push_back(
+      fmt::format("its leaves differ in shape, normals or texture coordinates: {} leaves need {} base leaves",
+                  prototype.leaves.size(), prototype.base_leaves.size()));
+}
+
 /// Each note once, after the name of its file and the number of its level.
 std::vector<std::string> notes_of(std::span<const SourceLevel> levels) {
   std::vector<std::string> lines;
@@ -113,6 +120,7 @@ ImportedTree import_tree(const fs::path& file, const ImportOptions& options) {
       tree.prototype = std::move(made.prototype);
       tree.prototype.name = own_file.stem().string();
       tree.materials = std::move(made.materials);
+      note_unlike_leaves(tree.prototype, notes);
       continue;
     }
     place_like(*placement, model, source, notes);

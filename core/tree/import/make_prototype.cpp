@@ -102,10 +102,6 @@ void note_outcome(const Prototype& prototype, size_t source_triangles, Notes& no
   }
   if (prototype.leaves.empty()) {
     notes.emplace_back(R"(no leaves found, so all is wood; a scene's "leaf_materials" can name them)");
-  } else if (!leaves_repeat(prototype.leaves.size(), prototype.base_leaves.size())) {
-    notes.push_back(
-        fmt::format("its leaves differ in shape, normals or texture coordinates: {} leaves need {} base leaves",
-                    prototype.leaves.size(), prototype.base_leaves.size()));
   }
 }
 

@@ -117,6 +117,12 @@ ObjMaterials ObjChecker::finish(Notes& notes) {
   return materials_;
 }
 
+ObjMaterials check_obj(std::string_view text, std::string_view source, Notes& notes) {
+  ObjChecker checker(text.size(), std::string(source));
+  checker.read(text);
+  return checker.finish(notes);
+}
+
 std::set<std::string> maps_in_mtl(std::string_view text, const std::set<std::string>& used) {
   std::set<std::string> maps;
   for (bool in_use = false; !text.empty();) {

@@ -38,6 +38,9 @@ class ObjChecker {
   bool ends_in_vertices_ = false;
 };
 
+/// The same, for a text that is all in memory.
+ObjMaterials check_obj(std::string_view text, std::string_view source, Notes& notes);
+
 /// The colour and opacity maps that an MTL gives to the `used` materials, with any options before their names.
 std::set<std::string> maps_in_mtl(std::string_view text, const std::set<std::string>& used);
 
