@@ -1,6 +1,7 @@
 #include "core/tree/import/assimp_scene.hpp"
 
 #include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/format.h>
@@ -8,9 +9,12 @@
 #include <algorithm>
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
+#include <list>
 #include <mutex>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/tree/import/text_checks.hpp"
 
 namespace forestlod {
 namespace {
@@ -53,7 +57,11 @@ class AssimpFiles : public Assimp::IOSystem {
   bool Exists(const char* name) const override { return files_.find(name).has_value(); }
   Assimp::IOStream* Open(const char* name, const char* mode) override {
     const auto file = files_.find(name);
-    return file ? disk_.Open(file->string().c_str(), mode) : nullptr;
+    if (!file) return nullptr;
+    if (lower_extension(files_.model()) != ".obj" || *file == files_.model())
+      return disk_.Open(file->string().c_str(), mode);
+    const std::string& mtl = mtls_.emplace_back(with_opacity_as_map_d(read_file(*file)));
+    return std::make_unique<Assimp::MemoryIOStream>(reinterpret_cast<const uint8_t*>(mtl.data()), mtl.size()).release();
   }
   void Close(Assimp::IOStream* stream) override { disk_.Close(stream); }
   char getOsSeparator() const override { return '/'; }
@@ -61,6 +69,7 @@ class AssimpFiles : public Assimp::IOSystem {
  private:
   ModelFiles& files_;
   Assimp::DefaultIOSystem disk_;
+  std::list<std::string> mtls_;
 };
 
 /// No format says where a polygon is split. Starting each at its least texture coordinate splits all copies of a

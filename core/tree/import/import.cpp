@@ -1,6 +1,7 @@
 #include "core/tree/import/import.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -25,26 +26,59 @@ struct SourceLevel {
   Notes notes;
 };
 
-/// From the nodes of the finest file if it has LODs; else one from each file.
+size_t triangles_of(const SourceLevel& level) {
+  size_t triangles = 0;
+  for (const Surface& surface : level.model.surfaces) triangles += surface.triangles();
+  return triangles;
+}
+
+/// Some tools number their LODs from the coarsest up.
+void put_finest_first(std::vector<SourceLevel>& levels) {
+  const auto is_finer = [](const SourceLevel& a, const SourceLevel& b) {
+    return a.model.is_billboard != b.model.is_billboard ? b.model.is_billboard : triangles_of(a) > triangles_of(b);
+  };
+  if (std::ranges::is_sorted(levels, is_finer)) return;
+  std::vector<size_t> counts(levels.size());
+  std::ranges::transform(levels, counts.begin(), triangles_of);
+  std::ranges::stable_sort(levels, is_finer);
+  levels.front().notes.push_back(fmt::format(
+      "by their numbers its LODs have {} triangles, so they are sorted, finest first", fmt::join(counts, ", ")));
+}
+
+std::vector<SourceLevel> levels_in(const fs::path& file, const MaterialChoices& choices,
+                                   std::vector<FileLookup>& lookups) {
+  ModelFiles files(file);
+  Notes notes;
+  std::vector<SourceLevel> levels;
+  for (Model& model : read_model(files, choices, notes)) levels.push_back({std::move(model), file});
+  std::ranges::copy(files.lookups(), std::back_inserter(lookups));
+  put_finest_first(levels);
+  levels.front().notes.insert(levels.front().notes.begin(), notes.begin(), notes.end());
+  return levels;
+}
+
+/// From the nodes of the first file if it has LODs; else one from each file.
 std::vector<SourceLevel> read_levels(const fs::path& given, const MaterialChoices& choices,
                                      std::vector<FileLookup>& lookups) {
   const std::vector<fs::path> family = lod_files(given);
   check_model_limit(family.size(), max_authored_levels, "LODs", given.string());
   std::vector<SourceLevel> levels;
   for (const fs::path& file : family) {
-    ModelFiles files(file);
-    Notes notes;
-    std::vector<Model> models = read_model(files, choices, notes);
-    std::ranges::copy(files.lookups(), std::back_inserter(lookups));
-    const bool has_chain = models.size() > 1;
-    if (has_chain && !levels.empty()) {
-      notes.emplace_back("only the finest of the LODs in this file is used");
-      models.resize(1);
+    std::vector<SourceLevel> own = levels_in(file, choices, lookups);
+    Notes& notes = own.front().notes;
+    if (own.size() > 1 && levels.empty()) {
+      if (family.size() > 1) notes.emplace_back("its nodes hold its LODs, so the files of LODs beside it are not read");
+      levels = std::move(own);
+      break;
     }
-    if (has_chain && levels.empty() && family.size() > 1)
-      notes.emplace_back("its nodes hold its LODs, so the files of LODs beside it are not read");
-    for (Model& model : models) levels.push_back({std::move(model), file, std::exchange(notes, {})});
-    if (models.size() > 1) break;
+    if (own.size() > 1) notes.emplace_back("only the finest of the LODs in this file is used");
+    own.front().model.is_billboard = names_billboard(file.stem().string());
+    levels.push_back(std::move(own.front()));
+  }
+  put_finest_first(levels);
+  for (const fs::path& stray : stray_lod_files(given)) {
+    levels.front().notes.push_back(fmt::format(
+        "{} is not read as one of its LODs, since the names differ after the number", stray.filename().string()));
   }
   if (levels.size() > 1) {
     levels.front().notes.push_back(fmt::format(
@@ -86,6 +120,12 @@ void note_unlike_leaves(const Prototype& prototype, Notes& notes) {
                   prototype.leaves.size(), prototype.base_leaves.size()));
 }
 
+void note_lost_tissue(const Prototype& finest, const Prototype& level, Notes& notes) {
+  if (level.wood.empty() && !finest.wood.empty()) notes.emplace_back("it has no wood, unlike the finest level");
+  if (level.leaves.empty() && !finest.leaves.empty()) notes.emplace_back("it has no leaves, unlike the finest level");
+  if (!level.wood.empty() && finest.wood.empty()) notes.emplace_back("it has wood, unlike the finest level");
+}
+
 /// Each note once, after the name of its file and the number of its level.
 std::vector<std::string> notes_of(std::span<const SourceLevel> levels) {
   std::vector<std::string> lines;
@@ -124,7 +164,9 @@ ImportedTree import_tree(const fs::path& file, const ImportOptions& options) {
       continue;
     }
     place_like(*placement, model, source, notes);
+    const bool is_billboard = model.is_billboard;
     Prototype level = make_prototype(std::move(model), source, notes).prototype;
+    if (!is_billboard) note_lost_tissue(tree.prototype, level, notes);
     for (const Prototype& finer : tree.levels) share_materials(finer, level);
     share_materials(tree.prototype, level);
     tree.levels.push_back(std::move(level));

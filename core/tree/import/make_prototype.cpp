@@ -48,7 +48,9 @@ void note_solid_leaves(const Surface& surface, bool cards, Notes& notes) {
     if (!surface.has_uvs) return std::string();
     return fmt::format(R"(; a scene can bind one with "textures": {{"{}": {{"{}": FILE}}}})", name, map);
   };
-  if (!surface.material.names_texture) {
+  if (const auto& loss = surface.material.lost_definition) {
+    notes.push_back(fmt::format("material \"{}\": {}, so its leaves are solid and plain", name, *loss));
+  } else if (!surface.material.names_texture) {
     notes.push_back(
         fmt::format("material \"{}\" names no texture, so its leaves are solid and plain{}", name, advice("colour")));
   } else if (cards) {
@@ -66,6 +68,12 @@ void add_foliage(Surface& surface, const Groups& pieces, std::string_view source
         fmt::format(R"({}: material "{}": texture {} is missing, and the leaves' outlines are in it; put it )"
                     R"(beside the model, or bind it with a scene's "textures")",
                     source, material.name, *material.missing_opacity));
+  }
+  if (material.lost_definition && surface.has_uvs) {
+    throw InputError(
+        fmt::format(R"({}: material "{}": {}, so the leaves' outlines are unknown; put the whole MTL file beside )"
+                    R"(the model, or bind the leaves' maps with a scene's "textures")",
+                    source, material.name, *material.lost_definition));
   }
   const size_t first_base = prototype.base_leaves.size();
   surface.leaves.material = static_cast<uint32_t>(prototype.materials.size());

@@ -33,6 +33,8 @@ struct SourceMaterial {
   bool has_colour_map = false;
   /// A texture that was not found and that holds the opacity, or with `AlphaUse::undeclared` may hold it.
   std::optional<std::string> missing_opacity;
+  /// Why its definition, which may have named an opacity map, was not read. None if the scene binds its maps.
+  std::optional<std::string> lost_definition;
   AlphaUse alpha = AlphaUse::ignored;
   /// These two are empty where the file gives none. A translucency with no map is one texel.
   Image8 normal;
@@ -71,9 +73,11 @@ struct Model {
   std::optional<float> declared_unit_m;
   /// Positions are counted from this point of the file's space.
   glm::dvec3 origin{0};
+  /// Named as a billboard or an impostor, which comes after all the other levels.
+  bool is_billboard = false;
 };
 
-/// A level for each LOD that the file's nodes name, finest first. Sorts meshes by `choices` and their names alone.
+/// A level for each LOD that the file's nodes name, in their order. Sorts meshes by `choices` and their names alone.
 /// Throws InputError unless the file is sound and has triangles.
 std::vector<Model> read_model(ModelFiles& files, const MaterialChoices& choices, Notes& notes);
 

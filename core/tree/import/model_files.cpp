@@ -69,18 +69,25 @@ std::vector<fs::path> places_for(const fs::path& path, const fs::path& model) {
   return places;
 }
 
-std::optional<fs::path> locate(const fs::path& model, std::string name) {
-  if (name == model.filename().string()) return model;
+fs::path folder_of(const fs::path& model) { return model.has_parent_path() ? model.parent_path() : "."; }
+
+std::vector<fs::path> spellings_of(std::string name) {
   std::ranges::replace(name, '\\', '/');
   std::vector<fs::path> spellings{name};
   if (const std::string plain = without_percent_escapes(name); plain != name) spellings.emplace_back(plain);
+  return spellings;
+}
+
+std::optional<fs::path> locate(const fs::path& model, const std::string& name) {
+  if (name == model.filename().string()) return model;
+  std::vector<fs::path> spellings = spellings_of(name);
   if (std::ranges::count(converted_extensions, lower_extension(name)) > 0) {
     for (const char* extension : {".png", ".tga"})
       spellings.push_back(fs::path(spellings.back()).replace_extension(extension));
   }
   for (const fs::path& spelling : spellings) {
     for (const fs::path& place : places_for(spelling, model)) {
-      if (auto file = in_any_case(model.has_parent_path() ? model.parent_path() : ".", place)) return file;
+      if (auto file = in_any_case(folder_of(model), place)) return file;
     }
   }
   return std::nullopt;
@@ -94,6 +101,20 @@ std::optional<fs::path> ModelFiles::find(const std::string& name) {
   FileLookup lookup{absolute(model_).string(), name};
   if (std::ranges::count(lookups_, lookup) == 0) lookups_.push_back(std::move(lookup));
   return locate(model_, name);
+}
+
+std::vector<std::string> ModelFiles::stand_ins() const {
+  const fs::path folder = folder_of(model_);
+  std::vector<std::string> lines;
+  for (const FileLookup& lookup : lookups_) {
+    const std::optional<fs::path> file = locate(model_, lookup.name);
+    const auto is_there = [&](const fs::path& spelling) { return in_any_case(folder, spelling).has_value(); };
+    if (!file || *file == model_ || std::ranges::any_of(spellings_of(lookup.name), is_there)) continue;
+    const fs::path used = file->lexically_relative(folder);
+    lines.push_back(fmt::format("{} is not at its stated path, and {} takes its place", lookup.name,
+                                (used.empty() ? *file : used).generic_string()));
+  }
+  return lines;
 }
 
 std::string read_part(const fs::path& file, size_t offset, size_t length) {

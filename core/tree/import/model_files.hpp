@@ -29,6 +29,8 @@ class ModelFiles {
   const std::vector<FileLookup>& lookups() const { return lookups_; }
 
   std::optional<std::filesystem::path> find(const std::string& name);
+  /// A line for each file so far that was not at its stated path, with the path that was used.
+  std::vector<std::string> stand_ins() const;
 
  private:
   std::filesystem::path model_;

@@ -17,6 +17,7 @@ struct Visit {
   const GltfOutline::Node* twin;
   glm::dmat4 model_from_parent{1};
   std::optional<int> lod;
+  bool is_billboard = false;
   size_t depth = 0;
 };
 
@@ -36,18 +37,21 @@ std::vector<Part> list_parts(const aiScene& scene, const GltfOutline* outline, s
   size_t faces = 0;
   if (scene.mRootNode != nullptr) visits.push_back({scene.mRootNode, twin_of_root(outline)});
   for (size_t i = 0; i < visits.size(); ++i) {
-    const auto [node, twin, model_from_parent, inherited_lod, depth] = visits[i];
+    const auto [node, twin, model_from_parent, inherited_lod, under_billboard, depth] = visits[i];
     if (twin != nullptr && (twin->children.size() != node->mNumChildren || twin->materials.size() != node->mNumMeshes))
       throw InputError(fmt::format("{}: node \"{}\" is damaged; export the file again", source, node->mName.C_Str()));
     check_node_depth(depth, source);
     const glm::dmat4 model_from_node =
         model_from_parent * glm::dmat4(glm::transpose(glm::make_mat4(node->mTransformation[0])));
     // An OBJ's root has the name of its file.
-    const std::optional<int> named = depth > 0 || twin != nullptr ? lod_number(node->mName.C_Str()) : std::nullopt;
+    const std::string_view name = depth > 0 || twin != nullptr ? node->mName.C_Str() : "";
+    const std::optional<int> named = lod_number(name);
+    const bool is_billboard = under_billboard || names_billboard(name);
     const std::optional<int> lod = named ? named : inherited_lod;
     for (unsigned index = 0; index < node->mNumMeshes; ++index) {
       const aiMesh* mesh = scene.mMeshes[node->mMeshes[index]];
       Part part{node, mesh, model_from_node, {&in_place, 1}, lod ? lod : lod_number(mesh->mName.C_Str())};
+      part.is_billboard = is_billboard || names_billboard(mesh->mName.C_Str());
       if (twin != nullptr) part.gltf_material = twin->materials[index];
       if (twin != nullptr && !twin->instances.empty()) part.instances = twin->instances;
       faces += part.instances.size() * mesh->mNumFaces;
@@ -55,7 +59,7 @@ std::vector<Part> list_parts(const aiScene& scene, const GltfOutline* outline, s
     }
     for (unsigned index = 0; index < node->mNumChildren; ++index) {
       visits.push_back({node->mChildren[index], twin != nullptr ? &outline->nodes[twin->children[index]] : nullptr,
-                        model_from_node, lod, depth + 1});
+                        model_from_node, lod, is_billboard, depth + 1});
     }
   }
   check_model_limit(faces, max_model_triangles, "triangles", source);

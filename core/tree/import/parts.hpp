@@ -18,6 +18,8 @@ struct Part {
   std::span<const glm::mat4x3> instances;
   /// From the nearest name that has one: the node's, an ancestor's or the mesh's.
   std::optional<int> lod;
+  /// Whether any of those names says billboard or impostor.
+  bool is_billboard = false;
   std::optional<size_t> gltf_material;
 };
 

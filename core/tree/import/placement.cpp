@@ -13,6 +13,8 @@ namespace forestlod {
 namespace {
 
 constexpr float tallest_tree_m = 120;
+/// Few trees are taller, and many bushes are this tall in centimetres.
+constexpr float tallest_usual_m = 40;
 /// Exporters declare centimetres by default, so a declared unit that makes a tree shorter than this is not believed.
 constexpr float shortest_declared_m = 0.4F;
 
@@ -87,18 +89,20 @@ glm::vec3 find_foot(const Model& model, const Box& whole) {
 }
 
 float guess_unit_m(float height, std::optional<float> declared_unit_m, std::string_view source, Notes& notes) {
+  const float declared_height_m = height * declared_unit_m.value_or(0);
+  const bool is_believed = declared_height_m >= shortest_declared_m && declared_height_m <= tallest_tree_m;
+  const std::string overruled = declared_unit_m && !is_believed
+                                    ? fmt::format(", not the {:.3g} m that its declared unit gives", declared_height_m)
+                                    : "";
   const auto read_as = [&](float unit_m, std::string_view unit) {
-    notes.push_back(fmt::format("{:.6g} units tall, read as {}: {:.3g} m; --height or height_m overrides this", height,
-                                unit, height * unit_m));
+    if (unit_m == 1 && overruled.empty() && height >= shortest_declared_m && height <= tallest_usual_m) return unit_m;
+    notes.push_back(fmt::format("{:.6g} units tall, read as {}: {:.3g} m{}; --height or height_m overrides this",
+                                height, unit, height * unit_m, declared_unit_m == unit_m ? "" : overruled));
     return unit_m;
   };
-  const float declared_height_m = height * declared_unit_m.value_or(0);
-  if (declared_height_m >= shortest_declared_m && declared_height_m <= tallest_tree_m) {
-    if (*declared_unit_m == 1) return 1;
+  if (declared_unit_m && is_believed)
     return read_as(*declared_unit_m, *declared_unit_m == 0.01F ? "centimetres" : "the unit that it declares");
-  }
-  if (height < shortest_declared_m) return read_as(1, "metres");
-  if (height <= tallest_tree_m) return 1;
+  if (height <= tallest_tree_m) return read_as(1, "metres");
   if (height <= tallest_tree_m * 100) return read_as(0.01F, "centimetres");
   if (height <= tallest_tree_m * 1000) return read_as(0.001F, "millimetres");
   throw InputError(fmt::format(

@@ -125,8 +125,6 @@ class MaterialReader {
       note(fmt::format("texture {} is missing", name));
       return std::nullopt;
     }
-    if (lower_extension(*file) != lower_extension(name))
-      note(fmt::format("texture {} is missing, and {} takes its place", name, file->filename().string()));
     return read_image(*file);
   }
 

@@ -9,8 +9,7 @@
 #include "core/tree/export_gltf.hpp"
 #include "core/tree/import/assimp_scene.hpp"
 #include "core/tree/import/file_checks.hpp"
-#include "core/tree/import/limits.hpp"
-#include "core/tree/import/parts.hpp"
+#include "core/tree/import/level_parts.hpp"
 #include "core/tree/import/read_mesh.hpp"
 #include "core/tree/import/tissue.hpp"
 
@@ -68,17 +67,14 @@ glm::dvec3 origin_near(const Part& part) {
 /// Makes levels of the parts of one file, and reads each material once.
 class LevelReader {
  public:
-  LevelReader(const MaterialFiles& files, const MaterialChoices& choices, Notes& notes)
-      : files_(files), choices_(choices), notes_(notes), source_(files.files.model().string()) {}
+  LevelReader(const MaterialFiles& files, const MtlFiles& mtls, const MaterialChoices& choices, Notes& notes)
+      : files_(files), mtls_(mtls), choices_(choices), notes_(notes), source_(files.files.model().string()) {}
 
-  /// Of the parts with that LOD, and those with none.
-  Model read(std::span<const Part> parts, std::optional<int> lod) {
-    Model model{.declared_unit_m = declared_unit_m(files_.scene), .origin = origin_near(parts.front())};
+  Model read(const LevelParts& level, glm::dvec3 origin) {
+    Model model{.declared_unit_m = declared_unit_m(files_.scene), .origin = origin, .is_billboard = level.is_billboard};
     std::map<unsigned, Surface> surfaces;
     size_t left_out = 0;
-    for (const Part& part : parts) {
-      if (!part.lod || part.lod == lod) left_out += add(part, model.origin, surfaces[part.mesh->mMaterialIndex]);
-    }
+    for (const Part* part : level.parts) left_out += add(*part, origin, surfaces[part->mesh->mMaterialIndex]);
     for (auto& [index, surface] : surfaces) {
       if (surface.triangles() == 0) continue;
       surface.material = source_material(index);
@@ -115,6 +111,7 @@ class LevelReader {
       known.material = read_material({material, known.gltf_index, known.verdict.tissue,
                                       bound != choices_.textures.end() ? bound->second : BoundMaps()},
                                      files_, notes_);
+      if (!known.material->names_texture) known.material->lost_definition = mtls_.loss_of(known.material->name);
     }
     return *known.material;
   }
@@ -152,6 +149,7 @@ class LevelReader {
   }
 
   MaterialFiles files_;
+  const MtlFiles& mtls_;
   const MaterialChoices& choices_;
   Notes& notes_;
   std::string source_;
@@ -162,15 +160,6 @@ class LevelReader {
 bool is_collision_hull(const Part& part) {
   const std::string_view prefix = std::string_view(part.node->mName.C_Str()).substr(0, 4);
   return prefix == "UCX_" || prefix == "UBX_" || prefix == "UCP_" || prefix == "USP_";
-}
-
-/// In "Oak" and "Oak_LOD1" the first is a level; in "Trunk" and "Leaves_LOD1", which has more faces, it is not.
-void number_the_finest(std::span<Part> parts, Notes& notes) {
-  std::map<std::optional<int>, size_t> faces;
-  for (const Part& part : parts) faces[part.lod] += part.instances.size() * part.mesh->mNumFaces;
-  if (faces.contains(0) || !faces.contains(1) || faces[std::nullopt] <= faces[1]) return;
-  for (Part& part : parts) part.lod = part.lod.value_or(0);
-  notes.emplace_back("the meshes with no LOD in their names are taken for LOD 0");
 }
 
 void note_unused_meshes(const aiScene& scene, std::span<const Part> parts, Notes& notes) {
@@ -184,25 +173,20 @@ void note_unused_meshes(const aiScene& scene, std::span<const Part> parts, Notes
 
 std::vector<Model> read_model(ModelFiles& files, const MaterialChoices& choices, Notes& notes) {
   const std::string source = files.model().string();
-  const std::optional<Gltf> gltf = check_model_file(files, choices, notes);
+  const auto [gltf, mtls] = check_model_file(files, choices, notes);
   const std::unique_ptr<aiScene> scene = read_with_assimp(files, notes);
   std::vector<Part> parts = list_parts(*scene, gltf ? &gltf->outline : nullptr, source);
   note_unused_meshes(*scene, parts, notes);
   if (const size_t hulls = std::erase_if(parts, is_collision_hull); hulls > 0)
     notes.push_back(fmt::format("{} meshes are named as collision hulls, and are left out", hulls));
-  number_the_finest(parts, notes);
 
-  std::set<std::optional<int>> lods;
-  for (const Part& part : parts) lods.insert(part.lod);
-  if (lods.size() > 1 && lods.erase(std::nullopt) > 0 && lods.size() > 1)
-    notes.emplace_back("some meshes have no LOD in their names, so every level has them");
-  check_model_limit(lods.size(), max_authored_levels, "LODs", source);
-
-  LevelReader reader({*scene, files, gltf ? &gltf->file : nullptr}, choices, notes);
+  LevelReader reader({*scene, files, gltf ? &gltf->file : nullptr}, mtls, choices, notes);
   std::vector<Model> levels;
-  for (const std::optional<int> lod : lods) {
-    if (Model level = reader.read(parts, lod); !level.surfaces.empty()) levels.push_back(std::move(level));
+  for (const LevelParts& of_level : split_into_levels(parts, source, notes)) {
+    Model level = reader.read(of_level, origin_near(parts.front()));
+    if (!level.surfaces.empty()) levels.push_back(std::move(level));
   }
+  std::ranges::move(files.stand_ins(), std::back_inserter(notes));
   if (levels.empty())
     throw InputError(fmt::format("{}: the model has no triangles; export the tree as a mesh", source));
   return levels;

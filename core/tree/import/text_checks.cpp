@@ -36,6 +36,12 @@ std::string without_blank_ends(std::string_view text) {
   return std::string(text);
 }
 
+/// Removes the keyword from a line of an MTL, and any byte order mark before it. In lower case.
+std::string take_keyword(std::string_view& line) {
+  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; line.starts_with(mark)) line.remove_prefix(mark.size());
+  return lower_case(take_word(line));
+}
+
 /// Marks the vertices that an OBJ element names, and counts them. Negative numbers count back from the latest of
 /// `declared`.
 size_t mark_used(std::string_view corners, int64_t declared, std::vector<bool>& used) {
@@ -127,11 +133,37 @@ std::set<std::string> maps_in_mtl(std::string_view text, const std::set<std::str
   std::set<std::string> maps;
   for (bool in_use = false; !text.empty();) {
     std::string_view rest = take_line(text);
-    const std::string keyword = lower_case(take_word(rest));
+    const std::string keyword = take_keyword(rest);
     if (keyword == "newmtl") in_use = used.contains(without_blank_ends(rest));
     if (in_use && (keyword == "map_kd" || keyword == "map_d")) maps.insert(without_blank_ends(rest));
   }
   return maps;
+}
+
+std::set<std::string> materials_in_mtl(std::string_view text) {
+  std::set<std::string> names;
+  while (!text.empty()) {
+    std::string_view rest = take_line(text);
+    if (take_keyword(rest) == "newmtl") names.insert(without_blank_ends(rest));
+  }
+  return names;
+}
+
+std::string with_opacity_as_map_d(std::string_view text) {
+  std::string result;
+  for (size_t after_name = 0; !text.empty();) {
+    const std::string_view line = take_line(text);
+    std::string_view rest = line;
+    const std::string keyword = take_keyword(rest);
+    // Of two maps assimp takes the later, so this one goes first.
+    if (keyword == "map_tr" || keyword == "map_opacity") {
+      result.insert(after_name, fmt::format("map_d{}\n", rest));
+      continue;
+    }
+    result.append(line) += '\n';
+    if (keyword == "newmtl") after_name = result.size();
+  }
+  return result;
 }
 
 void check_collada(std::string_view text, std::string_view source) {

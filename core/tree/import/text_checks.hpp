@@ -44,6 +44,11 @@ ObjMaterials check_obj(std::string_view text, std::string_view source, Notes& no
 /// The colour and opacity maps that an MTL gives to the `used` materials, with any options before their names.
 std::set<std::string> maps_in_mtl(std::string_view text, const std::set<std::string>& used);
 
+std::set<std::string> materials_in_mtl(std::string_view text);
+
+/// The MTL with `map_d`, which assimp knows, for the other keywords of an opacity map. A material's own `map_d` stays.
+std::string with_opacity_as_map_d(std::string_view text);
+
 /// Refuses a Collada file with a stray letter among its indices, or with nodes nested too deep.
 void check_collada(std::string_view text, std::string_view source);
 

@@ -222,7 +222,7 @@ TEST_F(Import, RefusesByFileSizesAndImageHeadersBeforeItReadsTheMesh) {
   // assimp would refuse these meshes.
   EXPECT_THAT(input_error_of([&] { read_obj("usemtl a\nf 1 2 3\n", "newmtl a\nmap_d wide.png\n"); }),
               HasSubstr("wide.png: 20000 x 1 pixels"));
-  EXPECT_THAT(read_crown(crown, "newmtl unused\nmap_Kd wide.png\n").notes, Not(has_note("wide.png")));
+  EXPECT_THAT(read_crown(crown, "newmtl leaves\nnewmtl unused\nmap_Kd wide.png\n").notes, Not(has_note("wide.png")));
   Json gltf = gltf_of(crown, folder);
   gltf.update(Json::parse(R"({"images": [{"uri": "wide.png"}], "textures": [{"source": 0}],
       "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]})"));

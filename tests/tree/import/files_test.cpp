@@ -60,7 +60,8 @@ TEST_F(Import, GuessesTheUnitUnlessTheHeightIsGiven) {
     return read_obj(obj_part("bark", trunk(height, height / 20)), "", options);
   };
   EXPECT_FLOAT_EQ(height_of(read(120)), 120);
-  EXPECT_THAT(read(120).notes, testing::Not(has_note("read as")));
+  EXPECT_THAT(read(40).notes, testing::Not(has_note("read as")));
+  EXPECT_THAT(read(41).notes, has_note("41 units tall, read as metres: 41 m; --height or height_m"));
   EXPECT_FLOAT_EQ(height_of(read(121)), 1.21F);
   EXPECT_THAT(read(121).notes, has_note("tree.obj: 121 units tall, read as centimetres: 1.21 m"));
   EXPECT_FLOAT_EQ(height_of(read(15000)), 15);
@@ -80,6 +81,16 @@ TEST_F(Import, BelievesAnFbxUnitThatGivesATreesHeight) {
   EXPECT_NEAR(height_m(900, 0.1F), 0.9, 1e-4);
   EXPECT_NEAR(height_m(9, 100, true), 9, 1e-4);
   EXPECT_NEAR(height_m(30, 30.48F), 9.144, 1e-4);
+}
+
+TEST_F(Import, SaysWhenItOverrulesADeclaredUnit) {
+  const auto notes = [&](float height, float unit_cm) {
+    return import_tree(folder.write("tree.fbx", fbx_of(height, unit_cm, false)), {}).notes;
+  };
+  EXPECT_THAT(notes(30, 1), has_note("metres: 30 m, not the 0.3 m that its declared unit gives; --height"));
+  EXPECT_THAT(notes(500, 100), has_note("centimetres: 5 m, not the 500 m that"));
+  EXPECT_THAT(notes(105, 100), has_note("105 m; --height"));
+  EXPECT_THAT(notes(30, 100), testing::Not(has_note("read as")));
 }
 
 TEST_F(Import, PutsTheFootOfTheTrunkAtTheOrigin) {
@@ -196,13 +207,44 @@ TEST_F(Import, AppliesAGltfTextureTransform) {
 TEST_F(Import, AMissingTextureIsANoteUnlessItCutsOutTheLeaves) {
   const ImportedTree tree = read_crown(crown, "newmtl bark\nmap_Kd bark.png\nnewmtl leaves\nmap_Kd leaf.jpg\n");
   EXPECT_THAT(tree.notes, AllOf(has_note("bark.png is missing"), has_note("leaf.jpg is missing")));
-  for (const char* map : {"map_d", "map_Kd"}) {
+  for (const char* map : {"map_d", "map_Kd", "map_Tr", "map_opacity"}) {
     EXPECT_THAT(input_error_of([&] { read_crown(crown, fmt::format("newmtl leaves\n{} cut.png\n", map)); }),
                 HasSubstr("cut.png is missing"));
   }
   EXPECT_THAT(input_error_of([&] { read_gltf(with_texture(gltf_of(crown, folder), "cut.png", "MASK")); }),
               HasSubstr("cut.png is missing"));
   EXPECT_THAT(read_obj("mtllib gone.mtl\n" + obj_part("bark", trunk(5, 1))).notes, has_note("gone.mtl"));
+}
+
+TEST_F(Import, ALostMtlStopsLeavesThatMayHaveBeenCutOut) {
+  const std::string obj = "mtllib gone.mtl\n" + obj_part("bark", trunk(5, 0.2F)) + obj_part("leaves", crown);
+  const auto file = folder.write("bush.obj", obj);
+  EXPECT_THAT(input_error_of([&] { import_tree(file, {}); }), HasSubstr("gone.mtl is missing"));
+  EXPECT_THAT(input_error_of([&] { read_crown(crown, "newmtl bark\n"); }), HasSubstr("it is not in tree.mtl"));
+
+  ImportOptions bound;
+  bound.materials.textures["leaves"].colour.image = std::make_shared<Image8>(leaf_image(0));
+  EXPECT_TRUE(leaf_material(import_tree(file, bound)).cutout);
+  const auto no_uvs = folder.write("plain.obj", "mtllib gone.mtl\nusemtl leaves\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  EXPECT_THAT(import_tree(no_uvs, {}).notes, has_note("gone.mtl is missing, so its leaves are solid"));
+  folder.write("bush.mtl", "\xEF\xBB\xBFnewmtl leaves\r\nKd 0 1 0\r\n");
+  EXPECT_THAT(import_tree(file, {}).notes, has_note("names no texture"));
+}
+
+TEST_F(Import, MapTrIsOpacityUnlessThereIsAMapD) {
+  write_png(folder.path() / "mask.png", leaf_image(0));
+  for (const char* maps : {"  map_Tr mask.png", "map_d mask.png\nmap_Tr gone.png", "map_Tr gone.png\nmap_d mask.png"})
+    EXPECT_TRUE(leaf_material(read_crown(crown, fmt::format("newmtl bark\nnewmtl leaves\n{}", maps))).cutout) << maps;
+}
+
+TEST_F(Import, SaysWhichFileItTookForOneThatIsElsewhere) {
+  write_png(folder.path() / "leaf.png", leaf_image(0));
+  folder.write("bush/materials/bush.mtl", "newmtl leaves\nmap_Kd leaf.png\n");
+  const auto file = folder.write("bush/bush.obj", "mtllib bush.mtl\n" + obj_part("leaves", crown));
+  EXPECT_THAT(import_tree(file, {}).notes, AllOf(has_note("leaf.png is not at its stated path, and ../leaf.png takes"),
+                                                 has_note("and materials/bush.mtl takes")));
+  write_png(folder.path() / "bush/Leaf.PNG", leaf_image(0));
+  EXPECT_THAT(import_tree(file, {}).notes, testing::Not(has_note("leaf.png")));
 }
 
 TEST_F(Import, SaysWhatItLeavesOut) {

@@ -47,6 +47,72 @@ TEST_F(OwnLods, MeshesWithNoNumberAreTheFinestIfThatIsMissing) {
   EXPECT_EQ(count_triangles(shared.levels.at(0).wood), 12);
 }
 
+std::string crown_obj(int leaves, const std::string& name) {
+  return obj_part("leaves", scattered(leaf_card(), leaves, 1), name);
+}
+
+/// Upright, and as large as the tree.
+std::string billboard_obj(const std::string& name) {
+  const auto at = [](float x, float y) { return Vertex{.position = {4 * x - 2, 5 * y, 0}, .uv = {x, y}}; };
+  return obj_part("leaves", {{at(0, 0), at(1, 0), at(1, 1)}, {at(0, 0), at(1, 1), at(0, 1)}}, name);
+}
+
+std::vector<size_t> wood_counts(const ImportedTree& tree) {
+  std::vector<size_t> counts{count_triangles(tree.prototype.wood)};
+  for (const Prototype& level : tree.levels) counts.push_back(count_triangles(level.wood));
+  return counts;
+}
+
+TEST_F(OwnLods, APartWithNoNodeAtALevelCarriesOnButNotIntoABillboard) {
+  const std::string finest = obj_part("bark", trunk(5, 0.2F), "Trunk_LOD0") + crown_obj(30, "Leaves_LOD0");
+  const ImportedTree tree =
+      read_obj(finest + crown_obj(9, "Leaves_LOD1") + crown_obj(3, "Cards_LOD2") + billboard_obj("Leaves_LOD3"));
+  EXPECT_THAT(leaf_counts(tree), ElementsAre(30, 9, 3, 1));
+  EXPECT_THAT(wood_counts(tree), ElementsAre(12, 12, 12, 0));
+  EXPECT_THAT(tree.notes, AllOf(has_note(R"(LOD 1 has no mesh for some parts, which carry on from "Trunk_LOD0")"),
+                                has_note("level 3: it has no wood")));
+  EXPECT_THAT(leaf_counts(read_obj(finest + obj_part("bark", trunk(5, 0.2F), "Trunk_LOD1"))), ElementsAre(30, 30));
+
+  const ImportedTree renamed = read_obj(finest + tree_obj(9, "_LOD1"));
+  EXPECT_THAT(leaf_counts(renamed), ElementsAre(30, 9));
+  EXPECT_THAT(wood_counts(renamed), ElementsAre(12, 12));
+}
+
+TEST_F(OwnLods, ABillboardNodeIsTheLastLevelAndStandsAlone) {
+  for (const char* name : {"Birch_Billboard", "impostor"}) {
+    const ImportedTree tree = read_obj(billboard_obj(name) + obj_part("bark", trunk(5, 0.2F)) +
+                                       crown_obj(30, "Birch_LOD0") + crown_obj(9, "Birch_LOD1"));
+    EXPECT_THAT(leaf_counts(tree), ElementsAre(30, 9, 1));
+    EXPECT_THAT(wood_counts(tree), ElementsAre(12, 12, 0));
+  }
+  const ImportedTree cards =
+      read_obj(obj_part("bark", trunk(5, 0.2F)) + crown_obj(30, "Billboards_LOD0") + crown_obj(9, "Billboards_LOD1"));
+  EXPECT_THAT(wood_counts(cards), ElementsAre(12, 12));
+  EXPECT_THAT(read_obj(tree_obj(9, "") + billboard_obj("Billboard")).notes, has_note("drawn with the rest"));
+}
+
+TEST_F(OwnLods, ABillboardFileIsASiblingAndAStrayGetsANote) {
+  const auto file = folder.write("oak_LOD0.obj", tree_obj(30, ""));
+  folder.write("oak_LOD1_low.obj", tree_obj(9, ""));
+  for (const char* name : {"oak_LOD2_Billboard.obj", "oak_Impostor_LOD2.obj", "oak_billboard.obj"}) {
+    const auto billboard = folder.write(name, billboard_obj("card"));
+    EXPECT_THAT(leaf_counts(import_tree(billboard, {})), ElementsAre(30, 1)) << name;
+    const ImportedTree tree = import_tree(file, {});
+    EXPECT_THAT(leaf_counts(tree), ElementsAre(30, 1)) << name;
+    EXPECT_THAT(tree.notes, has_note("oak_LOD1_low.obj is not read"));
+    remove(billboard);
+  }
+}
+
+TEST_F(OwnLods, TheFinestIsTheSourceWhateverItsNumber) {
+  EXPECT_THAT(leaf_counts(read_obj(tree_obj(3, "_LOD0") + tree_obj(9, "_LOD1") + tree_obj(30, "_LOD2"))),
+              ElementsAre(30, 9, 3));
+  folder.write("oak_LOD1.obj", tree_obj(30, ""));
+  const ImportedTree tree = import_tree(folder.write("oak_LOD0.obj", tree_obj(9, "")), {});
+  EXPECT_THAT(leaf_counts(tree), ElementsAre(30, 9));
+  EXPECT_THAT(tree.notes, has_note("have 48, 132 triangles"));
+}
+
 TEST_F(OwnLods, ACollisionHullIsNoPartOfTheTree) {
   const ImportedTree tree = read_obj(tree_obj(9, "_LOD0") + obj_part("bark", trunk(5, 1), "UCX_a_LOD0_00"));
   EXPECT_EQ(count_triangles(tree.prototype.wood), 12);
