@@ -93,18 +93,12 @@ Shape shape_of(const Mesh& mesh, std::span<const uint32_t> triangles) {
 
 /// The turn and scale that best take the centred corners of `from` to those of `to`. Eigen's own version allocates.
 std::pair<glm::mat3, float> similarity(std::span<const Vertex> from, std::span<const Vertex> to) {
-  glm::vec3 by_x(0);
-  glm::vec3 by_y(0);
-  glm::vec3 by_z(0);
+  Eigen::Matrix3f covariance = Eigen::Matrix3f::Zero();
   float spread = 0;
   for (size_t i = 0; i < from.size(); ++i) {
-    by_x += to[i].position * from[i].position.x;
-    by_y += to[i].position * from[i].position.y;
-    by_z += to[i].position * from[i].position.z;
+    covariance.noalias() += Eigen::Vector3f::Map(&to[i].position.x) * Eigen::RowVector3f::Map(&from[i].position.x);
     spread += squared(from[i].position);
   }
-  const glm::mat3 sums(by_x, by_y, by_z);
-  const Eigen::Matrix3f covariance = Eigen::Matrix3f::Map(&sums[0].x);
   const Eigen::JacobiSVD<Eigen::Matrix3f, Eigen::ComputeFullU | Eigen::ComputeFullV> svd(covariance);
   const Eigen::Vector3f signs(1, 1, svd.matrixU().determinant() * svd.matrixV().determinant() < 0 ? -1 : 1);
   glm::mat3 rotation;

@@ -54,7 +54,6 @@ bool has_holes_under(const Image8& image, Wrap wrap, std::span<const Mesh> meshe
 /// The cells of a grid over `image` that the meshes show, from about a million points spread over them.
 Image<uint8_t> shown_cells(const Image8& image, Wrap wrap, std::span<const Mesh> meshes) {
   const glm::ivec2 size = glm::min(glm::ivec2(image.width, image.height), 256);
-  if (image.pixels.size() == 1) return {1, 1, 1};
   const auto for_each_triangle = [&](auto visit) {
     for (const Mesh& mesh : meshes) {
       for (size_t triangle = 0; triangle < mesh.triangles(); ++triangle) {
