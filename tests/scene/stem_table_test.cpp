@@ -18,7 +18,8 @@ TEST(StemTable, EveryWayOfSavingGivesTheSame) {
            "x,y,species,height\n1.5,2000.25,oak,12\n30,4,ash,7.5\n",
            "\xEF\xBB\xBFX,Y,Species,Height\r\n1.5,2000.25,OAK,12\r\n\r\n,,,\r\n30,4,Ash,7.5",
            "sep=;\nx;y;Art;Höhe [m]\n1,5;2.000,25;oak;12\n30;4;ash;7,5\n",
-           "Stem map with x and y in metres,,,\nSurveyed 2019, by a 60\" tape\n\nx,y,sp,ht\n1.5,2000.25,oak,12\n30,4,ash,7.5\n",
+           "Stem map with x and y in metres,,,\nSurveyed 2019, by a 60\" "
+           "tape\n\nx,y,sp,ht\n1.5,2000.25,oak,12\n30,4,ash,7.5\n",
            "x y of 2 trees in 2019\nx\ty\tsp\tTree height (cm)\n1.5\t2000.25\toak\t1200\n30\t4\tash\t750\n",
            "\"\",\"x\",\"y\",\"sp\",\"h\"\n\"1\",1.5,2000.25,\"oak\",12\n\"2\",30,4,\"ash\",7.5\n",
            "\"x\" \"y\" \"sp\" \"h\"\n\"1\" 1.5 2000.25 \"oak\" 12\n\"2\" 30 4 \"ash\" 7.5\n",
@@ -38,6 +39,29 @@ TEST(StemTable, EveryWayOfSavingGivesTheSame) {
     EXPECT_FLOAT_EQ(map.stems[1].height_m, 7.5F);
     EXPECT_EQ(map.codes, (std::vector<std::string>{"oak", "ash"}));
   }
+}
+
+TEST(StemTable, NamesGiveOnlyTheUnitsThatTheyMean) {
+  for (const char* text :
+       {"x_in_plot,y_in_plot,Height in 2018\n40,0,20\n", "x_km,y_km,HÖHE\n0.04,0,20\n", "x;y;H\xF6he\n40;0;20\n",
+        "x,y,HTm\n40,0,20\n", "x,y,height\n,,ft\n40,0,65.6168\n", "x\ty\th\n1\t40\t0\t20\n2\t9\t0\t1\n3\t0\t5\t1\n"}) {
+    const Stem stem = parse_stem_map(text, "").stems.at(0);
+    EXPECT_NEAR(stem.position_m.x, 40, 1e-9) << text;
+    EXPECT_NEAR(stem.height_m, 20, 1e-3) << text;
+  }
+  for (const char* name : {"dbh_1.3m", "DBHcm", "diam", "DBH in 2018"})
+    EXPECT_NEAR(parse_stem_map(fmt::format("x,y,{}\n0,0,40\n", name), "").stems[0].height_m, 25.69, 0.01) << name;
+}
+
+TEST(StemTable, NoRowOrColumnIsMisreadInSilence) {
+  EXPECT_THAT(table_error("x,y,note\n1,2,\"\n3,4,\"\n"), HasSubstr("line 2: a quote opens here"));
+  EXPECT_EQ(table_error("x,y,note\n1,2,\"forked,\nleaning\"\n"), "no error");
+  EXPECT_THAT(table_error("x\ty\th\n100\t200\t10\t1\n140\t240\t20\t2\n"), HasSubstr("name every column"));
+  EXPECT_THAT(table_error("x,y\n747100,4308200\n0,0\n747105,4308207\n"), HasSubstr("line 3: this tree is 4372 km"));
+  const StemMap map = parse_stem_map("id,x,y,Z\na,1,2\nb,1,2\nc,-9999,5\nA Total,2,4\nMin,1,2\nSD,0,0\nd,9,9\n", "");
+  EXPECT_EQ(map.stems.size(), 3);
+  EXPECT_THAT(map.notes, Contains(HasSubstr("1 trees stand on the very spot")));
+  EXPECT_THAT(map.notes, Contains(HasSubstr("no height or diameter was found among id, x, y, Z")));
 }
 
 TEST(StemTable, WhatIsAmbiguousNamesTheKey) {
@@ -75,7 +99,9 @@ TEST(StemTable, RowsThatAreLeftOutAreCounted) {
 
 RC_GTEST_PROP(StemTable, UtmCoordinatesKeepEveryMillimetre, (uint32_t east, uint32_t north)) {
   const glm::dvec2 millimetres(east + 1e8, north + 4e9);
-  const auto written = [](double mm) { return fmt::format("{:.0f},{:03.0f}", std::floor(mm / 1000), std::fmod(mm, 1000)); };
+  const auto written = [](double mm) {
+    return fmt::format("{:.0f},{:03.0f}", std::floor(mm / 1000), std::fmod(mm, 1000));
+  };
   const StemMap map = parse_stem_map("E;N\n" + written(millimetres.x) + ";" + written(millimetres.y), "a.csv");
   RC_ASSERT(map.stems.at(0).position_m == millimetres / 1000.0);
 }
@@ -90,8 +116,8 @@ TEST(StemTable, DegreesAreProjectedOnRequest) {
 
 TEST(StemHeights, ComeFromTheDiameterInAnyUnit) {
   // 1.3 + (40 / (1.5 + 0.165 * 40))^2
-  for (const char* text : {"x,y,dbh\n0,0,40\n", "x,y,dbh\n0,0,400\n", "x,y,DBH (m)\n0,0,0.4\n", "x,y,h,d_in\n0,0,NA,15.748\n",
-                           "x,y,dbh2008,dbh2018,dbh2013\n0,0,30,0,40\n"}) {
+  for (const char* text : {"x,y,dbh\n0,0,40\n", "x,y,dbh\n0,0,400\n", "x,y,DBH (m)\n0,0,0.4\n",
+                           "x,y,h,d_in\n0,0,NA,15.748\n", "x,y,dbh2008,dbh2018,dbh2013\n0,0,30,0,40\n"}) {
     EXPECT_NEAR(parse_stem_map(text, "").stems.at(0).height_m, 25.69, 0.01) << text;
   }
   EXPECT_EQ(parse_stem_map("x,y,dbh\n0,0,40\n", "", {.diameter = ""}).stems.at(0).height_m, 0);
@@ -104,6 +130,7 @@ TEST(StemHeights, FollowThePlotsOwnCurve) {
   const StemMap map = parse_stem_map(text, "");
   EXPECT_NEAR(map.stems[0].height_m, height_m(255), 1e-3);
   EXPECT_NEAR(map.stems[1].height_m, height_m(210), 1e-3) << "the median";
+  EXPECT_NEAR(parse_stem_map(text + "2,0,2000,\n", "", {.diameter_unit = Unit::mm}).stems.back().height_m, 34.9, 0.1);
 }
 
 }  // namespace

@@ -38,10 +38,11 @@ constexpr std::array<Axes, 9> usual_axes{{{"x", "y"},
 constexpr std::array axis_companions{"g"sv,    "l"sv,     "p"sv,     "q"sv,          "utm"sv, "pos"sv,
                                      "loc"sv,  "plot"sv,  "point"sv, "coordinate"sv, "map"sv, "gps"sv,
                                      "tree"sv, "coord"sv, "local"sv, "global"sv};
-constexpr std::array height_names{"height"sv, "h"sv,       "ht"sv,     "hgt"sv,     "totht"sv, "hoehe"sv,
-                                  "höhe"sv,   "hauteur"sv, "altura"sv, "altezza"sv, "hoogte"sv};
-constexpr std::array diameter_names{"dbh"sv, "diameter"sv, "diam"sv,        "dia"sv,      "d"sv,        "bhd"sv,
-                                    "dap"sv, "dhp"sv,      "durchmesser"sv, "diametre"sv, "diamètre"sv, "diametro"sv};
+constexpr std::array height_names{"height"sv, "h"sv,       "ht"sv,      "hgt"sv,    "totht"sv,   "hoehe"sv, "höhe"sv,
+                                  "hÖhe"sv,   "h\xF6he"sv, "hauteur"sv, "altura"sv, "altezza"sv, "hoogte"sv};
+constexpr std::array diameter_names{"dbh"sv,      "diameter"sv,    "diam"sv,    "dia"sv,         "d"sv,
+                                    "bhd"sv,      "dap"sv,         "dhp"sv,     "durchmesser"sv, "diametre"sv,
+                                    "diamètre"sv, "diam\xE8tre"sv, "diametro"sv};
 constexpr std::array species_names{"species"sv,    "sp"sv,       "spp"sv,    "spec"sv,    "spcd"sv,    "taxon"sv,
                                    "mnemonic"sv,   "latin"sv,    "art"sv,    "baumart"sv, "essence"sv, "especie"sv,
                                    "scientific"sv, "binomial"sv, "common"sv, "spcode"sv};
@@ -122,9 +123,23 @@ std::optional<Unit> unit_in(std::string_view text) {
 Header::Name Header::read_name(std::string_view written) {
   Name name{std::string(written.substr(0, max_name_bytes))};
   name.words = words_of(name.written);
+  // A unit may stand before a year, but "in" does not, and the m of 1.3 m says where a trunk was measured.
   for (size_t index = name.words.size(); index-- > 1 && !name.unit;) {
-    name.unit = unit_in(name.words[index]);
-    if (name.unit) name.words.erase(name.words.begin() + static_cast<ptrdiff_t>(index));
+    const std::string& word = name.words[index];
+    const bool is_breast_height = name.words[index - 1] == (word == "m" ? "3" : "130") ||
+                                  name.words[index - 1] == "30" || name.words[index - 1] == "37";
+    if (!unit_in(word) || (word == "in" && index + 1 < name.words.size())) continue;
+    if (!is_breast_height) name.unit = unit_in(word);
+    name.words.erase(name.words.begin() + static_cast<ptrdiff_t>(index));
+  }
+  // As in dbhcm.
+  for (size_t unit = 0; name.words.size() == 1 && !name.unit && unit < unit_names.size(); ++unit) {
+    const std::string_view word = name.words[0];
+    const std::string_view start = word.substr(0, word.size() - std::min(word.size(), unit_names[unit].size()));
+    if (start.size() < 2 || !word.ends_with(unit_names[unit]) || among(word, diameter_names) ||
+        !(among(start, height_names) || among(start, diameter_names)))
+      continue;
+    name = {name.written, {std::string(start)}, static_cast<Unit>(unit)};
   }
   return name;
 }
@@ -137,6 +152,12 @@ Header::Header(const CsvReader& reader) : place_(reader) {
     if (fields[0].empty()) fields.erase(fields.begin());
   }
   for (const std::string_view field : fields) names_.push_back(read_name(field));
+}
+
+std::string Header::listed() const {
+  std::vector<std::string_view> all;
+  for (const Name& name : std::span(names_).first(std::min<size_t>(size(), 40))) all.emplace_back(name.written);
+  return fmt::to_string(fmt::join(all, ", "));
 }
 
 std::vector<Column> Header::called(std::string_view name) const {
@@ -209,11 +230,9 @@ std::array<Column, 2> Header::coordinates(const StemOptions& options) const {
   }
   if (pairs.size() == 1) return pairs[0];
   if (pairs.empty()) {
-    std::vector<std::string_view> all;
-    for (const Name& name : std::span(names_).first(std::min<size_t>(size(), 40))) all.emplace_back(name.written);
     place_.fail(fmt::format(R"(no header names the coordinates; among {}, name them in the scene as )"
                             R"("columns": {{"x": ..., "y": ...}}, or add a header row such as x,y)",
-                            fmt::join(all, ", ")));
+                            listed()));
   }
   std::vector<std::string> choices;
   choices.reserve(pairs.size());

@@ -21,6 +21,8 @@ class Header {
   explicit Header(const CsvReader& reader);
 
   size_t size() const { return names_.size(); }
+  /// The first names, for a message.
+  std::string listed() const;
 
   /// Each pair that could be x and y: the one that `options` names, or else all that have usual names.
   std::vector<std::array<Column, 2>> coordinate_pairs(const StemOptions& options) const;

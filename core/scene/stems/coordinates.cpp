@@ -2,7 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
+#include <utility>
+
 #include "core/base/error.hpp"
+#include "core/base/random.hpp"
 #include "core/scene/land_spec.hpp"
 
 namespace forestlod {
@@ -60,6 +65,35 @@ void positions_to_metres(StemMap& map, const std::array<Column, 2>& columns, std
   const double scale = metres_in(given.value_or(columns[0].unit.value_or(Unit::m)));
   if (std::max(farthest.x, farthest.y) * scale > coordinate_range_m.high) fail("reach over 1e9 m; correct them");
   for (Stem& stem : map.stems) stem.position_m *= scale;
+}
+
+void check_spread(StemMap& map, std::string_view source) {
+  // The median of a few, which one wrong row cannot move.
+  std::array<std::vector<double>, 2> samples;
+  for (size_t index = 0; index < map.stems.size(); index += 1 + map.stems.size() / 101) {
+    for (const int axis : {0, 1}) samples.at(static_cast<size_t>(axis)).push_back(map.stems[index].position_m[axis]);
+  }
+  for (std::vector<double>& values : samples) std::ranges::sort(values);
+  const glm::dvec2 middle_m(samples[0][samples[0].size() / 2], samples[1][samples[1].size() / 2]);
+
+  // An open hash table of the stems' numbers, since sorting a million would take longer than reading them.
+  std::vector<uint32_t> spots(std::bit_ceil(2 * map.stems.size()));
+  size_t repeated = 0;
+  for (uint32_t number = 1; const Stem& stem : map.stems) {
+    if (const double away_m = glm::distance(stem.position_m, middle_m); away_m > 2 * world_reach_m) {
+      throw InputError(fmt::format("{}: line {}: this tree is {:.0f} km from the others; correct it, or write NA",
+                                   source, stem.line, away_m / 1000));
+    }
+    size_t slot =
+        Random(std::bit_cast<uint64_t>(stem.position_m.x)).stream(std::bit_cast<uint64_t>(stem.position_m.y)).bits() &
+        (spots.size() - 1);
+    while (spots[slot] != 0 && map.stems[spots[slot] - 1].position_m != stem.position_m)
+      slot = (slot + 1) & (spots.size() - 1);
+    if (std::exchange(spots[slot], number++) != 0) ++repeated;
+  }
+  if (repeated > 0)
+    map.notes.push_back(
+        fmt::format("{} trees stand on the very spot of an earlier row's, and are planted too", repeated));
 }
 
 }  // namespace forestlod

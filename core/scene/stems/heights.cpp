@@ -31,7 +31,8 @@ float quantile(std::vector<float> values, double share) {
 Unit unit_by_size(std::span<const Stem> stems, const Column& column, std::string_view source) {
   const std::vector<float> diameters = known(stems, &Stem::diameter);
   const float widest = std::ranges::max(diameters);
-  if (quantile(diameters, 0.98) > 250) return Unit::mm;
+  // 999 is more often a placeholder than a size.
+  if (quantile(diameters, 0.98) > 250 && quantile(diameters, 0.98) != 999) return Unit::mm;
   if (widest >= 3 && widest <= 250 && quantile(diameters, 0.5) < 100) return Unit::cm;
   throw InputError(fmt::format(R"({}: {} reaches {}, which could be in {}; say which in the scene, as in )"
                                R"("units": {{"diameter": "cm"}})",
@@ -65,7 +66,11 @@ std::optional<HeightCurve> fit_height_curve(std::span<const Stem> stems) {
 void fill_heights(StemMap& map, const Column& diameter, std::string_view source) {
   const auto is_estimable = [](const Stem& stem) { return stem.height_m == 0 && stem.diameter > 0; };
   if (const auto estimated = std::ranges::count_if(map.stems, is_estimable); estimated > 0) {
-    const std::optional<HeightCurve> fitted = fit_height_curve(map.stems);
+    // A curve says nothing of trees far stouter than those that it was fitted to.
+    glm::vec2 widest(0);
+    for (const Stem& stem : map.stems)
+      widest[stem.height_m > 0 ? 0 : 1] = std::max(widest[stem.height_m > 0 ? 0 : 1], stem.diameter);
+    const std::optional<HeightCurve> fitted = widest[1] <= 3 * widest[0] ? fit_height_curve(map.stems) : std::nullopt;
     const Unit unit = diameter.unit ? *diameter.unit : fitted ? Unit::mm : unit_by_size(map.stems, diameter, source);
     for (Stem& stem : map.stems) {
       if (!is_estimable(stem)) continue;

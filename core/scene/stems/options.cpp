@@ -46,7 +46,9 @@ void read_columns(const JsonNode& columns, StemOptions& options) {
 
 }  // namespace
 
-double metres_in(Unit unit) { return std::array{1.0, 0.1, 0.01, 0.001, 0.3048, 0.0254}.at(static_cast<size_t>(unit)); }
+double metres_in(Unit unit) {
+  return std::array{1.0, 0.1, 0.01, 0.001, 1000.0, 0.3048, 0.0254}.at(static_cast<size_t>(unit));
+}
 
 std::vector<std::string> read_codes(const JsonNode& list) {
   std::vector<std::string> codes;

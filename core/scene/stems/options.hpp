@@ -9,8 +9,8 @@
 
 namespace forestlod {
 
-enum class Unit { m, dm, cm, mm, ft, in, degrees };
-inline constexpr std::array<std::string_view, 7> unit_names{"m", "dm", "cm", "mm", "ft", "in", "degrees"};
+enum class Unit { m, dm, cm, mm, km, ft, in, degrees };
+inline constexpr std::array<std::string_view, 8> unit_names{"m", "dm", "cm", "mm", "km", "ft", "in", "degrees"};
 
 /// Of any unit but degrees.
 double metres_in(Unit unit);

@@ -42,7 +42,7 @@ class LeftOut {
   std::vector<size_t> lines_;
 };
 
-bool marks_no_data(double value) { return value == -999 || value == -9999 || value == -99999; }
+bool marks_no_data(double value) { return value == -9999 || value == -99999; }
 
 class StemReader {
  public:
@@ -62,14 +62,25 @@ class StemReader {
   StemMap read() && {
     while (table_.next()) read_row();
     if (map_.stems.empty()) throw InputError(fmt::format("{}: no row under the header has a position", source_));
-    map_.notes.push_back(fmt::format("{} trees, at {} and {}", map_.stems.size(), axes_[0].name, axes_[1].name));
+    map_.notes.push_back(
+        fmt::format("{} trees, at {} and {} in {}", map_.stems.size(), axes_[0].name, axes_[1].name,
+                    name_of(options_.position_unit.value_or(axes_[0].unit.value_or(Unit::m)), unit_names)));
     if (!heights_.empty()) {
       map_.notes.back() +=
           fmt::format(", with heights in {} from {}", name_of(height_unit(), unit_names), title(heights_));
     }
+    if (heights_.empty() && diameters_.empty() && !options_.height && !options_.diameter) {
+      map_.notes.push_back(
+          fmt::format(R"(no height or diameter was found among {}, so the trees have their prototypes' )"
+                      R"(sizes; "columns" can name one)",
+                      table_.header().listed()));
+    }
+    if (table_.is_shifted())
+      map_.notes.emplace_back("the first value of each row has no header, and is taken for R's row name");
     unplaced_.note("with no position", map_.notes);
     remarks_.note("of comments, totals or headers", map_.notes);
     positions_to_metres(map_, axes_, options_.position_unit, source_);
+    check_spread(map_, source_);
     Column diameter = diameters_.empty() ? Column() : Column{0, title(diameters_), diameters_[0].unit};
     if (options_.diameter_unit || diameter.unit == Unit::degrees) diameter.unit = options_.diameter_unit;
     fill_heights(map_, diameter, source_);
@@ -88,23 +99,28 @@ class StemReader {
 
   /// Whether this is a row of units under the header.
   bool read_units() {
-    if (!map_.stems.empty() || !unit_in(table_.text(axes_[0]))) return false;
+    if (!map_.stems.empty() || table_.text(axes_[0]).find_first_of("0123456789") != std::string_view::npos)
+      return false;
+    bool any = false;
     for (const std::span<Column> columns : {std::span<Column>(axes_), std::span(heights_), std::span(diameters_)}) {
       for (Column& column : columns) {
-        if (const auto unit = unit_in(table_.text(column))) column.unit = unit;
+        const auto unit = unit_in(table_.text(column));
+        if (unit) column.unit = unit;
+        any |= unit.has_value();
       }
     }
-    return true;
+    return any;
   }
 
   void read_row() {
     const CsvReader& row = table_.reader();
-    if (table_.is_remark(axes_[0])) return remarks_.add(row.line());
+    if (table_.is_remark(axes_[0], !species_.empty() && species_[0].index == 0)) return remarks_.add(row.line());
     if (read_units()) return;
     table_.check_width();
     const std::optional<double> x = table_.number(axes_[0]);
     const std::optional<double> y = table_.number(axes_[1]);
-    if (!x || !y || (marks_no_data(*x) && x == y)) return unplaced_.add(row.line());
+    if (!x || !y || marks_no_data(*x) || marks_no_data(*y) || (x == -999 && y == -999))
+      return unplaced_.add(row.line());
     if (static_cast<double>(map_.stems.size()) == tree_count_range.high)
       row.fail(fmt::format("over the limit of {} trees; keep a part of the plot", tree_count_range.high));
     map_.stems.push_back({{*x, *y},

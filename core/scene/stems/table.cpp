@@ -16,8 +16,10 @@ using namespace std::string_view_literals;
 constexpr size_t max_title_rows = 200;
 constexpr std::array missing_marks{"na"sv,  "n/a"sv, "#n/a"sv, "<na>"sv, "nan"sv, "null"sv, "none"sv, "n.a."sv,
                                    "\\n"sv, "."sv,   "-"sv,    "--"sv,   "?"sv,   "–"sv,    "—"sv};
-constexpr std::array summary_words{"total"sv, "totals"sv, "grand total"sv, "subtotal"sv, "sum"sv,
-                                   "summe"sv, "mean"sv,   "average"sv,     "count"sv};
+constexpr std::array summary_words{"total"sv,      "totals"sv,  "grand total"sv, "subtotal"sv, "sum"sv, "summe"sv,
+                                   "mean"sv,       "average"sv, "count"sv,       "min"sv,      "max"sv, "minimum"sv,
+                                   "maximum"sv,    "median"sv,  "sd"sv,          "stdev"sv,    "std"sv, "avg"sv,
+                                   "mittelwert"sv, "gesamt"sv,  "moyenne"sv,     "media"sv,    "suma"sv};
 
 bool is_word_of(std::string_view text, std::span<const std::string_view> words) {
   if (text.empty() || text.size() > 12 || std::isdigit(static_cast<unsigned char>(text.back())) != 0) return false;
@@ -79,12 +81,22 @@ StemTable::StemTable(std::string_view text, std::string_view source, const StemO
       header_row_(reader_.row()),
       decimal_mark_(options.decimal_mark) {}
 
+/// R quotes them, and its header too. With quotes off they count the rows.
+bool StemTable::has_row_names() const {
+  if (reader_.row().starts_with('"') && header_row_.starts_with('"')) return true;
+  CsvReader ahead = reader_;
+  int rows = 1;
+  for (; ahead.fields()[0] == std::to_string(rows); ++rows) {
+    if (rows == 20 || !ahead.next()) return rows >= 3;
+  }
+  return false;
+}
+
 bool StemTable::next() {
   if (!reader_.next()) return false;
   if (!shift_ && !reader_.row().starts_with('#')) {
-    // Between commas, an unquoted value too many is more likely a decimal comma.
-    const bool may_be_named = reader_.separator() != ',' || reader_.row().starts_with('"');
-    shift_ = may_be_named && reader_.fields().size() == header_.size() + 1 && !reader_.fields().back().empty() ? 1 : 0;
+    const bool one_more = reader_.fields().size() == header_.size() + 1 && !reader_.fields().back().empty();
+    shift_ = one_more && has_row_names() ? 1 : 0;
   }
   return true;
 }
@@ -125,10 +137,14 @@ std::optional<double> StemTable::number(const Column& column) {
   reader_.fail(fmt::format(R"({} is "{:.40}"; write a number, or NA where it is missing)", column.name, value));
 }
 
-bool StemTable::is_remark(const Column& x) const {
+bool StemTable::is_remark(const Column& x, bool starts_with_species) const {
   const std::span<const std::string_view> fields = reader_.fields();
   const std::string_view first = fields[0];
-  if (is_word_of(first, summary_words) || reader_.row() == header_row_) return true;
+  const bool is_subtotal = first.size() > 6 && lower_case(first.substr(first.size() - 6)) == " total";
+  // Under the species, a short word may be a code.
+  if ((is_word_of(first, summary_words) && (!starts_with_species || first.size() > 4)) || is_subtotal ||
+      reader_.row() == header_row_)
+    return true;
   // A tree's tag may start with # too.
   if (first.starts_with('#')) return fields.size() != header_.size() || !is_numeral(field(reader_, x));
   if (first.empty() || std::isalpha(static_cast<unsigned char>(first[0])) == 0) return false;
@@ -137,15 +153,25 @@ bool StemTable::is_remark(const Column& x) const {
 
 void StemTable::check_width() const {
   const std::span<const std::string_view> fields = reader_.fields();
+  // Two ditto or inch marks would make one value of the rows between them.
+  if (const size_t end = reader_.row().find_first_of("\r\n"); end != std::string_view::npos) {
+    std::string rest(reader_.row().substr(end));
+    std::erase(rest, '"');
+    for (CsvReader inner(rest, reader_.separator(), ""); inner.next();) {
+      if (std::ranges::all_of(std::span(numbers_).first(2),
+                              [&](const Column& axis) { return is_numeral(field(inner, axis)); }))
+        reader_.fail("a quote opens here, and closes only after other rows of trees; remove it");
+    }
+  }
   const size_t width = header_.size() + shift_.value_or(0);
   // Only a separator can show which value is missing.
   const bool too_few = fields.size() < width && (reader_.separator() == CsvReader::blanks || shift_ == 1);
   const bool too_many = fields.size() > width && !std::ranges::all_of(fields.subspan(width), &std::string_view::empty);
   if (!too_few && !too_many) return;
-  reader_.fail(fmt::format("{} values under a header of {}; {}", fields.size(), width,
-                           too_few
-                               ? "write NA where one is missing"
-                               : "quote any value that holds the separator, such as a number with a decimal comma"));
+  reader_.fail(fmt::format(
+      "{} values under a header of {}; {}", fields.size(), width,
+      too_few ? "write NA where one is missing"
+              : "name every column, and quote any value that holds the separator, such as a decimal comma"));
 }
 
 }  // namespace forestlod

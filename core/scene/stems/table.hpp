@@ -14,7 +14,7 @@ class StemTable {
   const CsvReader& reader() const { return reader_; }
 
   bool next();
-  /// The decimal mark is found from these.
+  /// The decimal mark is found from these, of which x and y come first.
   void set_numeric_columns(std::vector<Column> numbers) { numbers_ = std::move(numbers); }
 
   /// Empty where the value is missing, however that is written.
@@ -22,13 +22,16 @@ class StemTable {
   /// Throws InputError for text that is no number.
   std::optional<double> number(const Column& column);
 
+  /// Whether the rows start with a name that has no header.
+  bool is_shifted() const { return shift_ == 1; }
   /// Whether this row is a comment, a footnote, a total or the header again.
-  bool is_remark(const Column& x) const;
+  bool is_remark(const Column& x, bool starts_with_species) const;
   /// Throws InputError unless this row's values line up with the header.
   void check_width() const;
 
  private:
   std::string_view field(const CsvReader& reader, const Column& column) const;
+  bool has_row_names() const;
   char find_decimal_mark(std::string_view numeral) const;
 
   CsvReader reader_;
