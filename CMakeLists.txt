@@ -34,7 +34,7 @@ endfunction()
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
 forestlod_add_library(core ${core_sources})
 # Per-sample loops need glm inlined. Elsewhere -O3 only slows the first build.
-file(GLOB per_sample_sources core/bake/*.cpp core/reference/*.cpp core/trace/*.cpp)
+file(GLOB per_sample_sources core/bake/*.cpp core/reference/*.cpp core/touch/*.cpp core/trace/*.cpp)
 set_source_files_properties(${per_sample_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_include_directories(forestlod_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(forestlod_core PUBLIC cxx_std_20)

@@ -42,6 +42,9 @@ void register_survey_benchmarks(const std::filesystem::path& scratch);
 /// Each technique's build, how that grows with the leaves, and its frame from near and from far.
 void register_technique_benchmarks();
 
+/// A step of a figure through a crown, alone and among 10,000 trees.
+void register_touch_benchmarks();
+
 /// The viewer under Xvfb: the time to its first picture, and how often its controls answer while the panes draw.
 void register_viewer_benchmarks(const std::filesystem::path& scratch);
 

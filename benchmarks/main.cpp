@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
   forestlod::register_skeleton_benchmarks();
   forestlod::register_survey_benchmarks(scratch);
   forestlod::register_technique_benchmarks();
+  forestlod::register_touch_benchmarks();
   forestlod::register_viewer_benchmarks(scratch);
   forestlod::register_weather_benchmarks();
   forestlod::register_tree_benchmarks();

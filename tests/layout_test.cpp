@@ -10,8 +10,8 @@
 namespace forestlod {
 namespace {
 
-constexpr std::array<std::string_view, 14> layers{
-    "shaders/",   "core/base/",   "core/image/", "core/tree/", "core/scene/",     "core/trace/",      "core/lod/",
+constexpr std::array<std::string_view, 15> layers{
+    "shaders/",   "core/base/",   "core/image/", "core/tree/", "core/scene/",     "core/trace/", "core/touch/",      "core/lod/",
     "core/bake/", "core/render/", "core/gl/",    "core/vk/",   "core/reference/", "core/experiment/", "techniques/"};
 
 ptrdiff_t layer_of(std::string_view path) {

@@ -57,9 +57,8 @@ Found find(const Quantity& quantity, const Claim& claim, const Results& results)
   return {.missing = quantity.scene + " is not among these results"};
 }
 
-/// `update_ms` is the host's alone.
 bool is_device_time(const Quantity& quantity) {
-  return quantity.measure.ends_with("_ms") && quantity.measure != "update_ms";
+  return quantity.measure.ends_with("_ms") && !is_host_time(quantity.measure);
 }
 
 bool holds(const Claim& claim, double value) {

@@ -86,7 +86,7 @@ std::vector<Setup> Experiment::setups() const {
 Flight Experiment::flight(const Setup& setup, const Scene& scene, const PathSpec& path) const {
   Flight flight = Flight::along(lay_path(path, scene, setup.size_px, duration_s), setup.size_px, frames, setup.aa);
   flight.protocol = protocol;
-  return flight;
+  return flight.animate(scene);
 }
 
 std::vector<std::string> Experiment::run_names() const {

@@ -6,6 +6,8 @@
 
 #include "core/render/view.hpp"
 #include "core/scene/camera_path.hpp"
+#include "core/touch/playback.hpp"
+#include "core/scene/scene.hpp"
 
 namespace forestlod {
 
@@ -26,6 +28,8 @@ struct Flight {
   std::vector<int> measured;
   AntiAliasing aa;
   Protocol protocol;
+  /// From `animate`. It is not stored with the rest.
+  std::shared_ptr<Playback> playback;
 
   /// Measures `frames` evenly spaced ticks, both ends among them, or every tick. One frame is the middle one.
   static Flight along(std::vector<Moment> moments, glm::ivec2 size_px, std::optional<int> frames,
@@ -39,6 +43,12 @@ struct Flight {
     return flight;
   }
 
+  /// Gives its views the motion of the scene's bodies, if it has any. `scene` must outlive it.
+  Flight& animate(const Scene& scene) {
+    if (!scene.bodies.empty()) playback = std::make_shared<Playback>(scene, moments);
+    return *this;
+  }
+
   int tick_at(double along) const {
     return static_cast<int>(std::lround(along * static_cast<double>(moments.size() - 1)));
   }
@@ -50,7 +60,13 @@ struct Flight {
             .time_s = static_cast<double>(tick) / ticks_per_second,
             .cut = tick == 0,
             .environment = moment.environment,
-            .aa = aa};
+            .aa = aa,
+.stir = playback ? playback->at(tick) : nullptr};
+  }
+
+  /// Whether a body has moved a tree in any measured tick.
+  bool disturbs_trees() const {
+    return playback && std::ranges::any_of(measured, [&](int tick) { return !playback->at(tick)->trees.empty(); });
   }
 
   /// Those that any tick has.

@@ -32,16 +32,23 @@ struct FrameResult {
   Reading flicker;
   Reading update_ms;
   Reading distance_m;
+  Reading step_ms;
+  Reading step_refit_ms;
+  Reading step_rays_ms;
+  Reading step_solve_ms;
 };
 
 using Measure = Reading FrameResult::*;
+
+/// Whether a time is of the host alone, so that a software driver does not slow it.
+inline bool is_host_time(std::string_view measure) { return measure == "update_ms" || measure.starts_with("step_"); }
 
 struct NamedMeasure {
   std::string_view key;
   Measure member;
 };
 
-inline constexpr std::array<NamedMeasure, 20> all_measures{{
+inline constexpr std::array<NamedMeasure, 24> all_measures{{
     {"frame_ms", &FrameResult::frame_ms},
     {"trees_ms", &FrameResult::trees_ms},
     {"cpu_ms", &FrameResult::cpu_ms},
@@ -62,6 +69,10 @@ inline constexpr std::array<NamedMeasure, 20> all_measures{{
     {"flicker", &FrameResult::flicker},
     {"update_ms", &FrameResult::update_ms},
     {"distance_m", &FrameResult::distance_m},
+    {"step_ms", &FrameResult::step_ms},
+    {"step_refit_ms", &FrameResult::step_refit_ms},
+    {"step_rays_ms", &FrameResult::step_rays_ms},
+    {"step_solve_ms", &FrameResult::step_solve_ms},
 }};
 
 }  // namespace forestlod

@@ -55,9 +55,10 @@ void write_pictures(const Job& job, int tick, const Drawn& drawn) {
   });
 }
 
-JobResult do_job_or_throw(const Job& job, const Registry& registry, const Progress& progress) {
+JobResult do_job_or_throw(Job job, const Registry& registry, const Progress& progress) {
   constexpr double build_share = 0.3;
   const auto scene = from_bytes<Scene>(read_file(job.scene_file));
+  job.flight.animate(scene);
   const Cache cache(job.cache_folder);
   ground_patterns(cache);
   Reference reference(scene, cache);
@@ -88,6 +89,7 @@ JobResult do_job_or_throw(const Job& job, const Registry& registry, const Progre
     };
     result.measured = measure_flight(*renderer, reference, job.flight, keep, flying);
     result.gpu_bytes = renderer->ledger().peak();
+    if (job.flight.disturbs_trees()) result.draws_interaction = technique->draws_interaction();
   }
   result.working_s = working.seconds();
   return result;

@@ -53,10 +53,12 @@ struct JobResult {
   /// The wall time that this job spent in building or loading the levels, and then on its frames.
   double building_s = 0;
   double working_s = 0;
+  /// From Task::measure. Empty where no tree is disturbed.
+  std::optional<bool> draws_interaction;
 
   static void fields(auto& self, auto& visit) {
     visit(self.status, self.reason, self.build_s, self.build_steps_s, self.gpu_bytes, self.measured, self.times,
-          self.shots, self.building_s, self.working_s);
+          self.shots, self.building_s, self.working_s, self.draws_interaction);
   }
 };
 

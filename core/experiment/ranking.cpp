@@ -38,6 +38,7 @@ double ranking_flip(std::vector<Front> fronts) {
 
 std::string exclusion(const Run& run) {
   if (!run.ok()) return std::string(name_of(run.result.status, status_names)) + ": " + run.result.reason;
+  if (run.result.draws_interaction == false) return std::string(no_interaction);
   if (!run.result.measured.errors_missing.empty()) return run.result.measured.errors_missing;
   if (!run.mean(&FrameResult::flip) || !run.mean(&FrameResult::trees_ms)) return "no tree was in view";
   const Reading leaves = run.mean(&FrameResult::coverage);

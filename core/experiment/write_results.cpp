@@ -59,6 +59,7 @@ Json run_json(const Comparison& comparison, const Run& run) {
             {"status", name_of(result.status, status_names)},
             {"reason", run.ok() ? Json() : Json(result.reason)},
             {"errors_missing", or_null(result.measured.errors_missing)},
+            {"draws_interaction", result.draws_interaction ? Json(*result.draws_interaction) : Json()},
             {"grow_s", or_null(comparison.grow_s)},
             {"paint_s", or_null(comparison.paint_s)},
             {"build_s", if_ok(result.build_s)},

@@ -5,6 +5,7 @@
 #include "core/gl/capturing_frame.hpp"
 #include "core/gl/ground.hpp"
 #include "core/render/record_frame.hpp"
+#include "core/gl/bodies.hpp"
 
 namespace forestlod::gl {
 namespace {
@@ -13,6 +14,7 @@ class Harness final : public Renderer {
  public:
   Harness(Device& device, const Scene& scene, const Uploadable* technique, Features features)
       : device_(device), planner_(scene), ground_(own_factory_, scene), technique_factory_(features) {
+    if (!scene.bodies.empty()) bodies_.emplace(own_factory_, scene.bodies);
     if (technique != nullptr) drawer_ = technique->upload(technique_factory_);
     device_.check();
   }
@@ -63,8 +65,14 @@ class Harness final : public Renderer {
   }
 
   void draw_backdrop(const PlannedView& planned) {
-    ground_program_.bind(frame_.setup());
-    ground_.draw(planned.view.own_frustum());
+    if (planned.has_ground) {
+      ground_program_.bind(frame_.setup());
+      ground_.draw(planned.view.own_frustum());
+    }
+    if (planned.view.stir) {
+      body_program_.bind(frame_.setup());
+      bodies_->draw(*planned.view.stir);
+    }
     if (!planned.has_sky()) return;
     sky_program_.bind(frame_.setup());
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -75,7 +83,9 @@ class Harness final : public Renderer {
   Factory own_factory_;
   CapturingFrame frame_{own_factory_, device_.info().software};
   Ground ground_;
+  std::optional<BodyMeshes> bodies_;
   Program ground_program_{ground_program()};
+  Program body_program_{body_program()};
   Program sky_program_{sky_program()};
   Program resolve_program_{resolve_program()};
   Factory technique_factory_;

@@ -144,6 +144,8 @@ class FrameTracer {
       if (!hits[i]) {
         if (!sky) sky = shade_sky(light_, glm::normalize(ray_through(glm::vec2(pixel) + 0.5F)), view_.camera.eye);
         sum.colour += *sky;
+      } else if (hits[i]->on_body) {
+        sum.colour += body_colour(*hits[i], shaded.all[i]);
       } else if (hits[i]->tree == nullptr) {
         if (!ground || hits[i]->point.triangle != ground_triangle) {
           ground = ground_colours(pixel, hits[i]->point);
@@ -175,7 +177,7 @@ class FrameTracer {
     for (size_t i = 0; i < packet_size; ++i) {
       if (!hits[i] || sun_in_shadow(hits[i]->position) == 1) continue;
       active[i] = true;
-      on_ground[i] = hits[i]->tree == nullptr;
+      on_ground[i] = hits[i]->tree == nullptr && !hits[i]->on_body;
       // Clear of the rounding in a position. A leaf is left toward the sun, so that it can be lit from behind.
       const float clearance_m = 0.001F + 4e-6F * glm::length(hits[i]->position);
       origins[i] = hits[i]->position + (on_ground[i] ? glm::vec3(0, 1, 0) : light_.to_sun) * clearance_m;
@@ -193,6 +195,13 @@ class FrameTracer {
       return shade_ground(light_, ground.position, ground.normal, albedo, {sun, sky}, eye);
     };
     return {under(1), view_.environment.shadows ? under(sun_in_shadow(ground.position)) : glm::vec3(0)};
+  }
+
+  /// As body.frag.
+  glm::vec3 body_colour(const Hit& hit, bool shaded) const {
+    const glm::vec3 normal = glm::normalize(hit.point.normal());
+    const glm::vec3 albedo = decode_unorm(hit.point.mesh.vertices[hit.point.vertex(0)].colour);
+    return shade_body(light_, hit.position, normal, albedo, {shaded ? sun_in_shadow(hit.position) : 1, sky_share(hit.position)}, view_.camera.eye);
   }
 
   float sky_share(glm::vec3 position) const {
@@ -225,10 +234,10 @@ std::optional<std::string> Reference::refusal(const View& view) const {
 ReferenceFrame Reference::frame(const View& view, const Progress& progress) {
   if (const auto reason = refusal(view)) throw InputError(*reason);
   const double time_s = view.environment.features().wind ? view.time_s : 0;
-  const Digest key = digest_of(scene_digest_, view.camera, view.size_px, view.environment.digest(), time_s);
+  const Digest key = digest_of(scene_digest_, view.camera, view.size_px, view.environment.digest(), time_s, view.stir ? view.stir->digest() : Digest());
   return cache_.get("reference", key, [&] {
-    if (traced_ && !traced_->holds(view.environment, time_s)) traced_.reset();
-    if (!traced_) traced_ = std::make_unique<TracedScene>(scene_, view.environment, time_s);
+    if (traced_ && !traced_->holds(view.environment, time_s, view.stir.get())) traced_.reset();
+    if (!traced_) traced_ = std::make_unique<TracedScene>(scene_, view.environment, time_s, view.stir.get());
     return FrameTracer(*traced_, scene_,
                        {.camera = view.camera, .size_px = view.size_px, .environment = view.environment})
         .trace(progress);

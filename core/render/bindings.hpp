@@ -23,6 +23,11 @@ inline constexpr uint32_t canopy = 19;
 inline constexpr uint32_t shadow_maps = 20;
 inline constexpr uint32_t count = 21;
 
+/// The table of pushes is a storage buffer.
+inline constexpr uint32_t pushes = 26;
+inline constexpr uint32_t pushes_on_gl = 5;
+/// Only while the bodies are drawn.
+inline constexpr uint32_t limbs = first_storage;
 /// Only while the ground is drawn.
 inline constexpr uint32_t ground_grain = albedo;
 inline constexpr uint32_t ground_mottle = normal;

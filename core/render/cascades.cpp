@@ -69,6 +69,7 @@ Cascades fit_cascades(const View& view) {
                             .time_s = view.time_s,
                             .cut = view.cut,
                             .environment = environment,
+                            .stir = view.stir,
                             .cascade = cascade});
     fitted.maps.cubes[index] = glm::vec4(centre, 1 / (texel_m * map_px));
     for (int rest = index; rest < max_cascades; ++rest) fitted.maps.ends_m[rest] = static_cast<float>(to_m);

@@ -91,6 +91,7 @@ FramePlan FramePlanner::plan(const View& view, Capture capture) {
 }
 
 ProgramSpec ground_program() { return {"shaders/common/ground.vert", "shaders/common/ground.frag", VertexInput::mesh}; }
+ProgramSpec body_program() { return {"shaders/common/body.vert", "shaders/common/body.frag", VertexInput::mesh}; }
 ProgramSpec sky_program() { return {"shaders/common/sky.vert", "shaders/common/sky.frag", VertexInput::none}; }
 ProgramSpec resolve_program() { return {"shaders/common/sky.vert", "shaders/common/resolve.frag", VertexInput::none}; }
 

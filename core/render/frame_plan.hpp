@@ -84,6 +84,7 @@ class FramePlanner {
 
 /// The programs that a harness draws with itself.
 ProgramSpec ground_program();
+ProgramSpec body_program();
 ProgramSpec sky_program();
 ProgramSpec resolve_program();
 

@@ -4,13 +4,13 @@
 
 namespace forestlod {
 
-/// The order of a frame on either API: each view's ground and sky, then its trees, and last the resolve.
+/// The order of a frame on either API: each view's ground, bodies and sky, then its trees, and last the resolve.
 /// `drawer` is null where there is no technique.
 void record_frame(const FramePlan& plan, auto& frame, auto draw_backdrop, auto* drawer, auto& resolve_program) {
   frame.start(plan);
   for (const PlannedView& planned : plan.views) {
     frame.enter(planned);
-    if (planned.has_ground) draw_backdrop(planned);
+    draw_backdrop(planned);
     if (drawer != nullptr && plan.has_trees()) drawer->draw(frame, planned.view);
   }
   if (plan.resolve) frame.resolve(*plan.resolve, resolve_program);

@@ -42,11 +42,16 @@ class Technique {
   virtual Api api() const = 0;
   virtual Raster raster() const { return Raster::vertex; }
 
+  /// Whether it draws the trees where bodies have pushed them, through a PushTable.
+  virtual bool draws_interaction() const { return false; }
+
   /// Prepares all that needs no GPU. `scene` outlives this object and what it uploads.
   virtual void build(const Scene& scene, const BuildContext& context) = 0;
   /// What `build` baked for a stand, for the viewer. Some may be empty.
   virtual std::vector<NamedAtlas> atlases(size_t /*stand*/) const { return {}; }
 };
+
+inline constexpr std::string_view no_interaction = "it does not draw interaction, so its trees stay at rest where bodies push";
 
 /// A technique's line in the registry.
 struct TechniqueInfo {

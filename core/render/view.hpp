@@ -5,8 +5,11 @@
 #include "core/render/anti_aliasing.hpp"
 #include "core/scene/camera.hpp"
 #include "core/scene/environment.hpp"
+#include <memory>
 
 namespace forestlod {
+
+struct Stir;
 
 inline constexpr float near_plane_m = 0.05F;
 
@@ -39,6 +42,8 @@ struct View {
   float noise_phase = 0;
   Environment environment;
   AntiAliasing aa;
+  /// Null in a scene with no bodies.
+  std::shared_ptr<const Stir> stir;
   /// Empty for the camera.
   std::optional<Cascade> cascade;
   /// The frustum of the last `update`, whose view has been drawn. With it, the trees that that view kept are drawn from

@@ -70,6 +70,7 @@ struct Environment {
   float trunk_response = 1;
   float branch_response = 1;
   float leaf_response = 1;
+  bool interaction = true;
 
   float autumn = 0;
   float drop = 0;

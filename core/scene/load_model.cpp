@@ -14,11 +14,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Stand stand_of(Prototype prototype, std::vector<Prototype> levels, std::optional<bool> evergreen) {
+Stand stand_of(Prototype prototype, std::vector<Prototype> levels, std::optional<bool> evergreen, size_t most_joints) {
   rig_from_geometry(prototype);
   shade_crown(prototype, levels);
   if (evergreen) prototype.seasons.evergreen = *evergreen;
-  Stand stand(std::move(prototype));
+  Stand stand(std::move(prototype), most_joints);
   if (levels.empty()) return stand;
   rig_like(stand.prototype, levels);
   for (Prototype& level : levels) order_leaves(level.leaves);
@@ -43,8 +43,8 @@ Digest request_of(const TreeSpec& tree) {
 
 }  // namespace
 
-LoadedModel load_model(const TreeSpec& tree, const Cache& disk) {
-  const Digest request = request_of(tree);
+LoadedModel load_model(const TreeSpec& tree, const Cache& disk, size_t most_joints) {
+  const Digest request = digest_of(request_of(tree), most_joints);
   // Which files matter is known only from an earlier import.
   if (const auto lookups = disk.find<std::vector<FileLookup>>("model_files", request)) {
     if (auto found = disk.find<LoadedModel>("models", digest_of(request, digest_of_files(*lookups))))
@@ -52,7 +52,7 @@ LoadedModel load_model(const TreeSpec& tree, const Cache& disk) {
   }
   const auto start = fs::file_time_type::clock::now();
   ImportedTree imported = import_tree(std::get<fs::path>(tree.source), {tree.height_m, tree.materials});
-  LoadedModel loaded{stand_of(std::move(imported.prototype), std::move(imported.levels), tree.evergreen),
+  LoadedModel loaded{stand_of(std::move(imported.prototype), std::move(imported.levels), tree.evergreen, most_joints),
                      std::move(imported.materials), std::move(imported.notes)};
   if (disk.folder().empty()) return loaded;
   const Digest contents = digest_of_files(imported.lookups);

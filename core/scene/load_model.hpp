@@ -16,6 +16,6 @@ struct LoadedModel {
 };
 
 /// Imports `tree`, which holds a model. The result is cached under the contents of every file that it came from.
-LoadedModel load_model(const TreeSpec& tree, const Cache& disk);
+LoadedModel load_model(const TreeSpec& tree, const Cache& disk, size_t most_joints = max_joints);
 
 }  // namespace forestlod

@@ -12,20 +12,20 @@
 namespace forestlod {
 namespace {
 
-Stand imported_stand(const TreeSpec& tree, const NoteSink& note, const Cache& disk) {
-  LoadedModel loaded = load_model(tree, disk);
+Stand imported_stand(const TreeSpec& tree, const NoteSink& note, const Cache& disk, size_t most_joints) {
+  LoadedModel loaded = load_model(tree, disk, most_joints);
   for (const std::string& line : loaded.notes) note(line);
   return std::move(loaded.stand);
 }
 
-std::vector<Stand> grown_stands(const TreeSpec& tree, int seed, PrototypeCache& prototypes) {
+std::vector<Stand> grown_stands(const TreeSpec& tree, int seed, PrototypeCache& prototypes, size_t most_joints) {
   // A tree at a given position keeps its prototype however many others there are.
   const Planting& planting = tree.planting;
   const int count =
       planting.positions.empty() ? std::max(tree.count, planting.all.prototype.value_or(0) + 1) : tree.prototypes;
   TreeSpec grown{tree.source, count, tree.grade, tree.prototypes, tree.height_m};
   if (tree.evergreen) std::get<Species>(grown.source).leaf.seasons.evergreen = *tree.evergreen;
-  return prototypes.stands(grown, seed);
+  return prototypes.stands(grown, seed, most_joints);
 }
 
 /// Its bounds, sway and shade stay those of the whole tree, so that the scene compares with the one that has wood.
@@ -160,17 +160,29 @@ class Survey {
 
 }  // namespace
 
+void add_bodies(Bodies bodies, Scene& scene) {
+  scene.bodies = std::move(bodies);
+  for (uint32_t pose = 0; Stand& stand : scene.stands) {
+    stand.hinges = Hinges(stand.prototype);
+    for (Tree& tree : stand.trees) tree.pose = ++pose;
+  }
+}
+
 Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& prototypes, const Progress& progress) {
   std::ranges::for_each(spec.notes, note);
   Survey survey(spec, note);
+  std::vector<std::string> notes;
+  Bodies bodies = make_bodies(spec.bodies, notes);
+  std::ranges::for_each(notes, note);
+  const size_t most_joints = bodies.empty() ? max_joints : max_pushed_joints;
   std::vector<std::vector<Stand>> stands_by_entry;
   std::vector<PlantingOrder> orders;
   stands_by_entry.reserve(spec.trees.size());
   for (const TreeSpec& tree : spec.trees) {
     if (std::holds_alternative<Species>(tree.source)) {
-      stands_by_entry.push_back(grown_stands(tree, spec.seed, prototypes));
+      stands_by_entry.push_back(grown_stands(tree, spec.seed, prototypes, most_joints));
     } else {
-      stands_by_entry.emplace_back().push_back(imported_stand(tree, note, prototypes.disk()));
+      stands_by_entry.emplace_back().push_back(imported_stand(tree, note, prototypes.disk(), most_joints));
     }
     if (spec.leaves_only) require_leaves(stands_by_entry.back(), spec, orders.size());
     orders.push_back({stands_by_entry.back(), static_cast<size_t>(tree.count), tree.planting});
@@ -192,6 +204,7 @@ Scene load_scene(const SceneSpec& spec, const NoteSink& note, PrototypeCache& pr
   }
   scene.canopy = map_canopy(scene.stands, spec.canopy_texel_m);
   if (spec.leaves_only) std::ranges::for_each(scene.stands, leave_out_wood);
+  if (!bodies.empty()) add_bodies(std::move(bodies), scene);
   return scene;
 }
 

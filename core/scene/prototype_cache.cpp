@@ -33,10 +33,10 @@ Prototype grow_prototype(const TreeSpec& tree, int seed, size_t index, const Tre
   return prototype;
 }
 
-std::vector<Stand> PrototypeCache::stands(const TreeSpec& tree, int seed) {
+std::vector<Stand> PrototypeCache::stands(const TreeSpec& tree, int seed, size_t most_joints) {
   const Digest species = species_digest(std::get<Species>(tree.source));
   const auto key_of = [&](size_t index) {
-    return digest_of(species, tree.grade, tree.height_m.value_or(0), seed, index);
+    return digest_of(species, tree.grade, tree.height_m.value_or(0), seed, index, most_joints);
   };
   std::vector<Stand> stands(static_cast<size_t>(std::min(tree.prototypes, tree.count)));
   parallel_for(stands.size(), [&](size_t index) {
@@ -56,7 +56,7 @@ std::vector<Stand> PrototypeCache::stands(const TreeSpec& tree, int seed) {
     parallel_for(missing.size(), [&](size_t job) {
       Prototype prototype = grow_prototype(tree, seed, missing[job], materials);
       shade_crown(prototype);
-      stands[missing[job]] = Stand(std::move(prototype));
+      stands[missing[job]] = Stand(std::move(prototype), most_joints);
     });
     const double grow_s = watch.seconds() - paint_s;
     parallel_for(missing.size(), [&](size_t job) {

@@ -17,7 +17,7 @@ class PrototypeCache {
   explicit PrototypeCache(Cache disk = {}) : disk_(std::move(disk)) {}
 
   /// As many as `tree`, which holds a species, has use for. They have no trees yet. Missing ones grow in parallel.
-  std::vector<Stand> stands(const TreeSpec& tree, int seed);
+  std::vector<Stand> stands(const TreeSpec& tree, int seed, size_t most_joints = max_joints);
 
   const Cache& disk() const { return disk_; }
 

@@ -15,7 +15,7 @@ size_t Scene::triangle_count() const {
 }
 
 Digest Scene::digest() const {
-  Digest all = digest_of(environment.digest(), terrain.mesh(), canopy);
+  Digest all = digest_of(environment.digest(), terrain.mesh(), canopy, bodies);
   for (const Stand& stand : stands) all = digest_of(all, stand.digest, stand.trees);
   return all;
 }

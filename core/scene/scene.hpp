@@ -7,6 +7,7 @@
 #include "core/scene/environment.hpp"
 #include "core/scene/stand.hpp"
 #include "core/scene/terrain.hpp"
+#include "core/scene/bodies/bodies.hpp"
 
 namespace forestlod {
 
@@ -18,6 +19,8 @@ struct Scene {
   Environment environment;
   Terrain terrain{Transform()};
   Canopy canopy;
+  /// Where there are any, each stand has its hinges, and each tree a pose number of its own.
+  Bodies bodies;
 
   size_t tree_count() const;
   /// Of every tree at full detail.
@@ -26,7 +29,7 @@ struct Scene {
   Digest digest() const;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.name, self.stands, self.environment, self.terrain, self.canopy);
+    visit(self.name, self.stands, self.environment, self.terrain, self.canopy, self.bodies);
   }
 };
 

@@ -75,12 +75,15 @@ TreeSpec read_tree(const JsonNode& node, bool has_ecology) {
 
 SceneSpec read_scene(const JsonNode& root, std::string name) {
   SceneSpec scene{.name = std::move(name), .source = root.where()};
-  read_params(root, scene_params(scene), {"name", "terrain", "transform", "ecology", "environment", "trees"});
+  read_params(root, scene_params(scene), {"name", "terrain", "transform", "ecology", "environment", "trees", "bodies"});
   if (const auto node = root.find("name")) scene.name = node->string();
   if (const auto node = root.find("terrain")) scene.terrain = read_terrain(*node);
   if (const auto node = root.find("transform")) scene.transform = read_transform(*node);
   if (const auto node = root.find("ecology")) read_params(*node, scene.ecology.emplace().params());
   if (const auto node = root.find("environment")) scene.environment.read(*node);
+  if (const auto list = root.find("bodies")) {
+    for (const JsonNode& node : list->items(0, max_bodies)) scene.bodies.push_back(read_body(node));
+  }
   const std::vector<JsonNode> entries = root.at("trees").items(1, max_entries);
   for (const JsonNode& node : entries) scene.trees.push_back(read_tree(node, scene.ecology.has_value()));
   std::vector<StemEntry> mapped;
@@ -174,7 +177,8 @@ Json scene_schema() {
                  {"transform", transform_schema()},
                  {"ecology", object(scene.ecology.emplace().params())},
                  {"environment", object(scene.environment.params())},
-                 {"trees", list(entry, 1, max_entries)}},
+                 {"bodies", list(body_schema(), 0, max_bodies)},
+{"trees", list(entry, 1, max_entries)}},
                 {"trees"});
 }
 
@@ -199,6 +203,7 @@ Json scene_to_json(const SceneSpec& spec) {
     }
     root["trees"].push_back(std::move(entry));
   }
+  for (const BodySpec& body : scene.bodies) root["bodies"].push_back(body_to_json(body));
   return root;
 }
 

@@ -12,6 +12,7 @@
 #include "core/scene/scene.hpp"
 #include "core/tree/import/material_choices.hpp"
 #include "core/tree/species/species.hpp"
+#include "core/scene/bodies/body_spec.hpp"
 
 namespace forestlod {
 
@@ -41,6 +42,7 @@ struct SceneSpec {
   bool leaves_only = false;
   Environment environment;
   std::vector<TreeSpec> trees;
+  std::vector<BodySpec> bodies;
   /// Where it was written, for messages.
   std::string source = "scene";
   /// What reading its stem maps guessed or left out.

@@ -48,16 +48,16 @@ glsl::Crown crown_of(const Prototype& prototype, const TreeBounds& bounds, const
           .branch_reach_m = sway.reach_m};
 }
 
-Prototype ready_for_weather(Prototype prototype) {
-  keep_swaying_joints(prototype);
+Prototype ready_for_weather(Prototype prototype, size_t most_joints) {
+  keep_swaying_joints(prototype, most_joints);
   order_leaves(prototype.leaves);
   return prototype;
 }
 
 }  // namespace
 
-Stand::Stand(Prototype source)
-    : prototype(ready_for_weather(std::move(source))),
+Stand::Stand(Prototype source, size_t most_joints)
+    : prototype(ready_for_weather(std::move(source), most_joints)),
       digest(digest_of(prototype)),
       bounds(measure_bounds(prototype)),
       sway(sway_of(prototype, bounds)),

@@ -5,14 +5,16 @@
 #include "core/base/digest.hpp"
 #include "core/base/glsl.hpp"
 #include "core/tree/sway.hpp"
+#include "core/tree/hinges.hpp"
+#include "core/tree/joints.hpp"
 
 namespace forestlod {
 
 /// A prototype, and the trees that are copies of it.
 struct Stand {
   Stand() = default;
-  /// Cuts the joints down to `max_joints`, and gives the leaves their order.
-  explicit Stand(Prototype source);
+  /// Cuts the joints down to `most_joints`, and gives the leaves their order.
+  explicit Stand(Prototype source, size_t most_joints = max_joints);
 
   /// In the world, in still air.
   Sphere sphere_of(const Tree& tree) const {
@@ -29,13 +31,15 @@ struct Stand {
   TreeBounds bounds;
   Sway sway;
   glsl::Crown crown{};
+  /// Empty in a scene with no bodies.
+  Hinges hinges;
   std::vector<Tree> trees;
   /// This prototype's share of the time that it took when it was made. 0 for a model.
   double grow_s = 0;
   double paint_s = 0;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.prototype, self.authored_levels, self.digest, self.bounds, self.sway, self.crown, self.trees,
+    visit(self.prototype, self.authored_levels, self.digest, self.bounds, self.sway, self.crown, self.hinges, self.trees,
           self.grow_s, self.paint_s);
   }
 };

@@ -10,17 +10,15 @@ std::vector<Mesh> expand_in_season(const Stand& stand, const glsl::Season& seaso
   for (const Tree& tree : stand.trees)
     latest.drop = std::min(latest.drop, season_of(season, stand.crown, tree.random).drop);
   std::vector<Leaf> leaves;
-  for (Leaf leaf : stand.prototype.leaves) {
+  for (Leaf leaf : hinged_leaves(stand.prototype, stand.hinges)) {
     leaf.scale *= leaf_size(latest, leaf.order);
     if (leaf.scale != 0) leaves.push_back(leaf);
   }
-  std::vector<Mesh> meshes = stand.prototype.wood;
-  std::ranges::move(expand_leaves(stand.prototype, leaves), std::back_inserter(meshes));
-  return meshes;
+  return expand_tree(stand.prototype, leaves);
 }
 
 std::vector<glm::vec3> positions_in_wind(const Mesh& mesh, const glsl::Crown& crown, const glsl::Gust& gust,
-                                         std::span<const glsl::Bend> pose) {
+                                         std::span<const glsl::Bend> pose, const TreePose* pushed) {
   std::vector<glm::vec3> positions(mesh.vertices.size());
   for (size_t index = 0; index < positions.size(); ++index) {
     const Vertex& vertex = mesh.vertices[index];
@@ -29,7 +27,8 @@ std::vector<glm::vec3> positions_in_wind(const Mesh& mesh, const glsl::Crown& cr
       const glm::vec3 from_stalk(mesh.stalks[index]);
       position += flutter(gust, position - from_stalk, from_stalk, vertex.normal);
     }
-    positions[index] = swayed(gust, crown, pose[vertex.joint], position);
+    positions[index] = pose.empty() ? position : swayed(gust, crown, pose[joint_of_hinge(vertex.joint)], position);
+    if (pushed != nullptr) positions[index] += pushed->of(vertex.joint) * position - position;
   }
   return positions;
 }

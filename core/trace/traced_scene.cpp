@@ -8,12 +8,11 @@
 
 #include "core/base/parallel.hpp"
 #include "core/trace/posed_tree.hpp"
+#include "core/trace/embree.hpp"
+#include <map>
 
 namespace forestlod {
 namespace {
-
-using DeviceHandle = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
-using SceneHandle = std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)>;
 
 /// Embree gives every geometry bit 0. The ground has this one too.
 constexpr unsigned ground_bit = 2;
@@ -37,21 +36,10 @@ void reject_holes(const RTCFilterFunctionNArguments* query) {
   }
 }
 
-void attach(RTCScene scene, RTCGeometry geometry) {
-  rtcCommitGeometry(geometry);
-  rtcAttachGeometry(scene, geometry);
-  rtcReleaseGeometry(geometry);
-}
-
 /// With no `moved` positions it has the mesh's own.
 void attach_part(RTCDevice device, RTCScene scene, Part& part, std::span<const glm::vec3> moved = {}) {
-  RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-  rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                             moved.empty() ? &part.mesh.vertices.front().position : moved.data(), 0,
-                             moved.empty() ? sizeof(Vertex) : sizeof(glm::vec3), part.mesh.vertices.size());
-  rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, part.mesh.indices.data(), 0,
-                             3 * sizeof(uint32_t), part.mesh.triangles());
-  rtcSetGeometryUserData(geometry, &part);
+  RTCGeometry geometry = new_triangles(device, part.mesh, part.mesh.indices, moved);
+rtcSetGeometryUserData(geometry, &part);
   if (part.material == nullptr) rtcSetGeometryMask(geometry, 1 | ground_bit);
   if (part.material != nullptr && (part.material->cutout || !part.drops.empty())) {
     rtcSetGeometryIntersectFilterFunction(geometry, reject_holes);
@@ -60,16 +48,9 @@ void attach_part(RTCDevice device, RTCScene scene, Part& part, std::span<const g
   attach(scene, geometry);
 }
 
-template <class T>
-T* new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, size_t count) {
-  void* values = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), count);
-  if (values == nullptr) throw std::bad_alloc();
-  return static_cast<T*>(values);
-}
-
 class TracedStand {
  public:
-  TracedStand(RTCDevice device, const Stand& stand, const Environment& environment, double time_s) : stand_(stand) {
+  TracedStand(RTCDevice device, const Stand& stand, const Environment& environment, double time_s, std::map<uint32_t, TreePose> pushed) : stand_(stand), pushed_(std::move(pushed)) {
     if (environment.drop > 0 && sheds(stand.prototype)) {
       for (const Tree& tree : stand.trees)
         drops_.push_back(season_of(environment.season(), stand.crown, tree.random).drop);
@@ -79,12 +60,18 @@ class TracedStand {
       parts_.push_back({std::move(mesh), material, material->tissue == Tissue::leaf ? drops_ : std::span<float>()});
     }
     if (environment.features().wind) {
-      sway(device, environment.wind(time_s), time_s);
-    } else {
-      Shape& shape = shapes_.emplace_back(SceneHandle(rtcNewScene(device), rtcReleaseScene));
-      for (Part& part : parts_) attach_part(device, shape.scene.get(), part);
-      rtcCommitScene(shape.scene.get());
+      pose_.resize(stand.sway.branches.size());
+      stand.sway.pose(time_s, pose_);
     }
+    std::vector<std::optional<uint32_t>> owners;
+    if (pose_.empty() && pushed_.size() < stand.trees.size()) owners.emplace_back();
+    for (uint32_t tree = 0; tree < stand.trees.size() && !(pose_.empty() && pushed_.empty()); ++tree) {
+      const bool moves = !pose_.empty() || pushed_.contains(tree);
+      shape_of_tree_.push_back(moves ? static_cast<uint32_t>(owners.size()) : 0);
+      if (moves) owners.emplace_back(tree);
+    }
+    shapes_.resize(owners.size());
+    parallel_for(owners.size(), [&](size_t index) { shapes_[index] = shape_of(device, owners[index], environment.wind(time_s)); });
   }
 
   void attach_trees(RTCDevice device, RTCScene world) const {
@@ -93,11 +80,10 @@ class TracedStand {
     if (shapes_.size() == 1) {
       rtcSetGeometryInstancedScene(geometry, shapes_.front().scene.get());
     } else {
-      std::vector<RTCScene> scenes(count);
+      std::vector<RTCScene> scenes(shapes_.size());
       std::ranges::transform(shapes_, scenes.begin(), [](const Shape& shape) { return shape.scene.get(); });
-      rtcSetGeometryInstancedScenes(geometry, scenes.data(), count);
-      auto* indices = new_buffer<uint32_t>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, count);
-      std::iota(indices, indices + count, 0);
+      rtcSetGeometryInstancedScenes(geometry, scenes.data(), scenes.size());
+      std::ranges::copy(shape_of_tree_, new_buffer<uint32_t>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, count));
     }
     auto* transform =
         new_buffer<glm::mat4x3>(geometry, RTC_BUFFER_TYPE_TRANSFORM, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, count);
@@ -110,91 +96,93 @@ class TracedStand {
 
   Hit hit_on(uint32_t tree, uint32_t part, uint32_t triangle, glm::vec2 weights) const {
     const SurfacePoint point{parts_[part].mesh, triangle, weights};
-    const auto& moved = shapes_[shapes_.size() == 1 ? 0 : tree].moved;
+    const auto& moved = shapes_[shapes_.size() == 1 ? 0 : shape_of_tree_[tree]].moved;
     const glm::vec3 position =
         moved.empty() ? point.position() : point.blend([&](uint32_t vertex) { return moved[part][vertex]; });
-    return {&stand_, &stand_.trees[tree], point, to_world(stand_.trees[tree], position)};
+    Hit hit{&stand_, &stand_.trees[tree], point, to_world(stand_.trees[tree], position)};
+    if (const TreePose* pushed = pushed_pose(tree)) hit.turn = pushed->of(point.mesh.vertices[point.vertex(0)].joint).turn;
+    return hit;
   }
 
  private:
-  /// The triangles of all the trees, or in wind of one.
+  /// The triangles of all the trees at rest, or of one that has moved.
   struct Shape {
-    SceneHandle scene{nullptr, rtcReleaseScene};
+    SceneHandle scene;
     /// By part.
     std::vector<std::vector<glm::vec3>> moved;
   };
 
-  void sway(RTCDevice device, const glsl::Wind& wind, double time_s) {
-    std::vector<glsl::Bend> pose(stand_.sway.branches.size());
-    stand_.sway.pose(time_s, pose);
-    shapes_.resize(stand_.trees.size());
-    parallel_for(shapes_.size(), [&](size_t tree) {
-      Shape& shape = shapes_[tree];
-      shape.scene.reset(rtcNewScene(device));
-      rtcSetSceneFlags(shape.scene.get(), RTC_SCENE_FLAG_COMPACT);
-      const glsl::Gust gust = gust_on(wind, stand_.crown, stand_.trees[tree]);
-      for (Part& part : parts_) {
-        std::vector<glm::vec3>& moved =
-            shape.moved.emplace_back(positions_in_wind(part.mesh, stand_.crown, gust, pose));
+  const TreePose* pushed_pose(uint32_t tree) const {
+    const auto found = pushed_.find(tree);
+    return found != pushed_.end() ? &found->second : nullptr;
+  }
+
+  Shape shape_of(RTCDevice device, std::optional<uint32_t> tree, const glsl::Wind& wind) {
+    Shape shape{new_scene(device)};
+    if (tree) rtcSetSceneFlags(shape.scene.get(), RTC_SCENE_FLAG_COMPACT);
+    for (Part& part : parts_) {
+      if (tree) {
+        const glsl::Gust gust = gust_on(wind, stand_.crown, stand_.trees[*tree]);
+        shape.moved.push_back(positions_in_wind(part.mesh, stand_.crown, gust, pose_, pushed_pose(*tree)));
         // Embree reads each position as four floats.
-        moved.reserve(moved.size() + 1);
-        attach_part(device, shape.scene.get(), part, moved);
+        shape.moved.back().reserve(part.mesh.vertices.size() + 1);
       }
-      rtcCommitScene(shape.scene.get());
-    });
+      attach_part(device, shape.scene.get(), part, tree ? shape.moved.back() : std::span<const glm::vec3>());
+    }
+    rtcCommitScene(shape.scene.get());
+    return shape;
   }
 
   const Stand& stand_;
+  std::map<uint32_t, TreePose> pushed_;
+  /// The wind's; empty in still air.
+  std::vector<glsl::Bend> pose_;
   std::vector<float> drops_;
   std::vector<Part> parts_;
   std::vector<Shape> shapes_;
+  /// Empty where no tree has moved.
+  std::vector<uint32_t> shape_of_tree_;
 };
 
-void set_ray(RTCRay16& rays, size_t i, glm::vec3 origin, glm::vec3 direction, float near, unsigned mask) {
-  rays.org_x[i] = origin.x;
-  rays.org_y[i] = origin.y;
-  rays.org_z[i] = origin.z;
-  rays.dir_x[i] = direction.x;
-  rays.dir_y[i] = direction.y;
-  rays.dir_z[i] = direction.z;
-  rays.tnear[i] = near;
-  rays.tfar[i] = std::numeric_limits<float>::infinity();
-  rays.mask[i] = mask;
-}
-
-Digest shape_digest(const Environment& environment, double time_s) {
-  return digest_of(environment.drop, environment.spring,
+Digest shape_digest(const Environment& environment, double time_s, const Stir* stir) {
+  return digest_of(stir != nullptr ? stir->digest() : Digest(), environment.drop, environment.spring,
                    environment.features().wind ? environment.wind(time_s) : glsl::Wind{});
 }
 
 }  // namespace
 
-/// In `world`, geometry i is stand i's trees, and the ground comes last.
+/// In `world`, geometry i is stand i's trees, and then come the ground and any bodies.
 struct TracedScene::Parts {
   Digest shape;
   Part ground;
-  DeviceHandle device{rtcNewDevice(nullptr), rtcReleaseDevice};
+  Part bodies;
+  DeviceHandle device = new_device();
   std::deque<TracedStand> stands;
-  SceneHandle world{rtcNewScene(device.get()), rtcReleaseScene};
+  SceneHandle world = new_scene(device.get());
 };
 
-TracedScene::TracedScene(const Scene& scene, const Environment& environment, double time_s)
-    : parts_(std::make_unique<Parts>(shape_digest(environment, time_s), Part{scene.terrain.mesh()})) {
+TracedScene::TracedScene(const Scene& scene, const Environment& environment, double time_s, const Stir* stir)
+    : parts_(std::make_unique<Parts>(shape_digest(environment, time_s, stir), Part{scene.terrain.mesh()},
+                                     Part{stir != nullptr ? scene.bodies.posed(stir->limbs) : Mesh()})) {
   RTCDevice device = parts_->device.get();
-  for (const Stand& stand : scene.stands) {
-    parts_->stands.emplace_back(device, stand, environment, time_s).attach_trees(device, parts_->world.get());
+  std::vector<std::map<uint32_t, TreePose>> pushed(scene.stands.size());
+  for (const BentTree& bent : stir != nullptr ? stir->trees : std::span<const BentTree>()) {
+    const Stand& stand = scene.stands[bent.stand];
+    pushed[bent.stand].try_emplace(bent.tree, stand.prototype, stand.hinges, bent.bending);
+  }
+  for (size_t index = 0; const Stand& stand : scene.stands) {
+    parts_->stands.emplace_back(device, stand, environment, time_s, std::move(pushed[index++])).attach_trees(device, parts_->world.get());
   }
   attach_part(device, parts_->world.get(), parts_->ground);
+  if (stir != nullptr) attach_part(device, parts_->world.get(), parts_->bodies);
   rtcCommitScene(parts_->world.get());
-  if (const RTCError error = rtcGetDeviceError(device); error != RTC_ERROR_NONE) {
-    throw std::runtime_error(std::string("Embree could not build the scene: ") + rtcGetErrorString(error));
-  }
+  throw_if_failed(device);
 }
 
 TracedScene::~TracedScene() = default;
 
-bool TracedScene::holds(const Environment& environment, double time_s) const {
-  return parts_->shape == shape_digest(environment, time_s);
+bool TracedScene::holds(const Environment& environment, double time_s, const Stir* stir) const {
+  return parts_->shape == shape_digest(environment, time_s, stir);
 }
 
 std::array<std::optional<Hit>, packet_size> TracedScene::trace(glm::vec3 origin,
@@ -218,8 +206,9 @@ std::array<std::optional<Hit>, packet_size> TracedScene::trace(glm::vec3 origin,
     if (found.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
     const glm::vec2 weights{found.u[i], found.v[i]};
     if (const unsigned stand = found.instID[0][i]; stand == RTC_INVALID_GEOMETRY_ID) {
-      const SurfacePoint point{parts_->ground.mesh, found.primID[i], weights};
-      hits[i].emplace(Hit{nullptr, nullptr, point, point.position()});
+      const bool on_body = found.geomID[i] > parts_->stands.size();
+      const SurfacePoint point{(on_body ? parts_->bodies : parts_->ground).mesh, found.primID[i], weights};
+      hits[i].emplace(Hit{.point = point, .position = point.position(), .on_body = on_body});
     } else {
       hits[i].emplace(parts_->stands[stand].hit_on(found.instPrimID[0][i], found.geomID[i], found.primID[i], weights));
     }

@@ -6,7 +6,7 @@
 
 namespace forestlod {
 
-/// Of a planted tree: each is posed anew in every frame that has wind.
+/// Of a planted tree: each is posed anew in every frame that has wind. Among bodies it keeps `max_pushed_joints`.
 inline constexpr uint32_t joint_bits = 10;
 inline constexpr size_t max_joints = size_t{1} << joint_bits;
 

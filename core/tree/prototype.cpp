@@ -97,9 +97,11 @@ std::vector<Mesh> expand_leaves(const Prototype& prototype, std::span<const Leaf
   return meshes;
 }
 
-std::vector<Mesh> expand_tree(const Prototype& prototype) {
+std::vector<Mesh> expand_tree(const Prototype& prototype) { return expand_tree(prototype, prototype.leaves); }
+
+std::vector<Mesh> expand_tree(const Prototype& prototype, std::span<const Leaf> leaves) {
   std::vector<Mesh> meshes = prototype.wood;
-  std::ranges::move(expand_leaves(prototype, prototype.leaves), std::back_inserter(meshes));
+  std::ranges::move(expand_leaves(prototype, leaves), std::back_inserter(meshes));
   return meshes;
 }
 

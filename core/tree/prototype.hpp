@@ -131,5 +131,6 @@ std::vector<Mesh> expand_leaves(const Prototype& prototype, std::span<const Leaf
 
 /// The wood, then all the leaves expanded.
 std::vector<Mesh> expand_tree(const Prototype& prototype);
+std::vector<Mesh> expand_tree(const Prototype& prototype, std::span<const Leaf> leaves);
 
 }  // namespace forestlod

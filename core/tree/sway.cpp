@@ -15,9 +15,7 @@ float flex_under_drag(const Joint& joint, const Timber& timber, float sail_width
   if (joint.length_m <= 0 || joint.radius_m <= 0) return 0;
   constexpr float half_air_density = 0.6F;
   const float drag_n_m = half_air_density * glsl::rated_wind_m_s * glsl::rated_wind_m_s * sail_width_m;
-  // A tapering stem bends about as a rod of half its first radius does.
-  const float rigidity = timber.stiffness_gpa * 1e9F * pi / 4 * std::pow(joint.radius_m / 2, 4.0F);
-  return most / (1 + most * 8 * rigidity / (drag_n_m * std::pow(joint.length_m, 3.0F)));
+  return most / (1 + most * 8 * rigidity_of(joint, timber) / (drag_n_m * std::pow(joint.length_m, 3.0F)));
 }
 
 /// The wood and the leaves that name one joint.
@@ -74,6 +72,11 @@ float natural_frequency_hz(const Joint& joint, const Timber& timber) {
   constexpr float first_root = 1.8751F;
   const float sound_m_s = std::sqrt(timber.stiffness_gpa * 1e9F / timber.density_kg_m3);
   return first_root * first_root / (2 * pi) * (joint.radius_m / 2) * sound_m_s / (joint.length_m * joint.length_m);
+}
+
+float rigidity_of(const Joint& joint, const Timber& timber) {
+  // A tapering stem bends about as a rod of half its first radius does.
+  return timber.stiffness_gpa * 1e9F * pi / 4 * std::pow(joint.radius_m / 2, 4.0F);
 }
 
 float flex_of(const Joint& joint, const Timber& timber) {

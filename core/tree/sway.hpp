@@ -14,6 +14,9 @@ namespace forestlod {
 /// The first mode of a round cantilever of the joint's length and radius.
 float natural_frequency_hz(const Joint& joint, const Timber& timber);
 
+/// E I, in newton square metres.
+float rigidity_of(const Joint& joint, const Timber& timber);
+
 /// How far the rated wind moves the joint's tip, over its length. 0 for a joint with no length.
 float flex_of(const Joint& joint, const Timber& timber);
 

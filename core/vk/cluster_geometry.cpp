@@ -15,7 +15,7 @@ namespace {
 using glsl::Cluster, glsl::ClusterVertex, glsl::position_bits;
 
 constexpr uint32_t last_step = (1U << position_bits) - 1;
-static_assert(joint_bits <= 10);
+static_assert(joint_bits == 10);
 
 /// The inverse of `normal_of`.
 uint32_t pack_normal(glm::vec3 normal) {
@@ -83,6 +83,7 @@ Sphere ClusterGeometry::add(const Mesh& cluster, uint32_t level) {
   held.reserve(cluster.vertices.size());
   for (const Vertex& vertex : cluster.vertices) {
     vertices.push_back(pack(vertex, grid, clusters.back()));
+    high_joints.push_back(static_cast<uint8_t>(vertex.joint >> joint_bits));
     held.push_back(position_of(vertices.back(), grid));
   }
   for (size_t triangle = 0; triangle < cluster.triangles(); ++triangle)
@@ -106,6 +107,7 @@ void ClusterGeometry::append(const ClusterGeometry& other) {
   }
   vertices.insert(vertices.end(), other.vertices.begin(), other.vertices.end());
   triangles.insert(triangles.end(), other.triangles.begin(), other.triangles.end());
+  high_joints.insert(high_joints.end(), other.high_joints.begin(), other.high_joints.end());
   stalks.insert(stalks.end(), other.stalks.begin(), other.stalks.end());
 }
 
@@ -123,7 +125,7 @@ std::vector<Mesh> ClusterGeometry::unpack(std::span<const uint32_t> chosen_clust
     for (const ClusterVertex& vertex : std::span(vertices).subspan(cluster.first_vertex, vertex_count_of(cluster))) {
       mesh.vertices.push_back({position_of(vertex, grid), normal_of(vertex),
                                cluster.uv_low + cluster.uv_size * glm::unpackUnorm2x16(vertex.uv),
-                               std::bit_cast<Rgba8>(vertex.colour), joint_of(vertex)});
+                               std::bit_cast<Rgba8>(vertex.colour), joint_of(vertex) | uint32_t{high_joints[static_cast<size_t>(&vertex - vertices.data())]} << joint_bits});
     }
   }
   std::vector<Mesh> meshes;

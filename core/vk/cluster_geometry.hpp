@@ -15,6 +15,8 @@ struct ClusterGeometry {
   std::vector<uint32_t> triangles;
   /// For the first vertices, which are the leaves'.
   std::vector<PackedStalk> stalks;
+  /// For each vertex, the bits of its joint that it has no room for.
+  std::vector<uint8_t> high_joints;
 
   /// Appends a mesh that is small enough for a patch, and returns a sphere that holds it.
   Sphere add(const Mesh& cluster, uint32_t level);
@@ -23,7 +25,7 @@ struct ClusterGeometry {
   std::vector<Mesh> unpack(std::span<const uint32_t> chosen_clusters) const;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.grid, self.clusters, self.vertices, self.triangles, self.stalks);
+    visit(self.grid, self.clusters, self.vertices, self.triangles, self.stalks, self.high_joints);
   }
 };
 

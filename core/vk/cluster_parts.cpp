@@ -14,8 +14,12 @@ ClusterParts::ClusterParts(Factory& factory, WorkQueues& queues, const Scene& sc
   std::vector<glsl::Cluster> clusters;
   for (uint32_t stand = 0; stand < geometries.size(); ++stand) {
     const ClusterGeometry& geometry = *geometries[stand];
+    const bool many_joints = scene.stands[stand].prototype.joints.size() > max_joints;
+    std::vector<uint8_t> high_joints = many_joints ? geometry.high_joints : std::vector<uint8_t>();
+    // Shaders read whole words.
+    high_joints.resize((high_joints.size() + 3) / 4 * 4);
     rows.push_back({geometry.grid, address_of(geometry.vertices), address_of(geometry.triangles),
-                    factory.features().moves_leaves() ? address_of(geometry.stalks) : glm::uvec2(0),
+                    factory.features().moves_leaves() ? address_of(geometry.stalks) : glm::uvec2(0), many_joints ? address_of(high_joints) : glm::uvec2(0), {},
                     static_cast<uint32_t>(clusters.size()), queues.size()});
     clusters.insert(clusters.end(), geometry.clusters.begin(), geometry.clusters.end());
     for (uint32_t index = 0; const Material& material : scene.stands[stand].prototype.materials) {
@@ -25,6 +29,7 @@ ClusterParts::ClusterParts(Factory& factory, WorkQueues& queues, const Scene& sc
       ProgramSpec spec =
           patch_program(material_program(material), "shaders/common/traversal/cluster_patch.glsl", raster);
       spec.defines.insert(spec.defines.end(), defines.begin(), defines.end());
+      if (many_joints) spec.defines.emplace_back("MANY_JOINTS");
       parts_.push_back({stand, first_queue, factory.material(material, spec)});
       if (raster == Raster::mesh) parts_.push_back({stand, first_small_queue, parts_.back().material});
     }

@@ -5,6 +5,7 @@
 #include "core/render/record_frame.hpp"
 #include "core/vk/capturing_frame.hpp"
 #include "core/vk/ground.hpp"
+#include "core/vk/bodies.hpp"
 
 namespace forestlod::vk {
 namespace {
@@ -13,6 +14,7 @@ class Harness final : public Renderer {
  public:
   Harness(Device& device, const Scene& scene, const Uploadable* technique, Features features)
       : device_(device), planner_(scene), ground_(own_factory_, scene), technique_factory_(device, features) {
+    if (!scene.bodies.empty()) bodies_.emplace(own_factory_, scene.bodies);
     if (technique != nullptr) drawer_ = technique->upload(technique_factory_);
   }
 
@@ -61,8 +63,14 @@ class Harness final : public Renderer {
   }
 
   void draw_backdrop(const PlannedView& planned) {
-    frame_.use_uncounted(ground_program_);
-    ground_.draw(frame_, planned.view.own_frustum());
+    if (planned.has_ground) {
+      frame_.use_uncounted(ground_program_);
+      ground_.draw(frame_, planned.view.own_frustum());
+    }
+    if (planned.view.stir) {
+      frame_.use_uncounted(body_program_);
+      bodies_->draw(frame_, *planned.view.stir);
+    }
     if (!planned.has_sky()) return;
     frame_.use_uncounted(sky_program_);
     vkCmdDraw(frame_.commands(), 3, 1, 0, 0);
@@ -72,8 +80,10 @@ class Harness final : public Renderer {
   FramePlanner planner_;
   Factory own_factory_{device_};
   Ground ground_;
+  std::optional<BodyMeshes> bodies_;
   CapturingFrame frame_{device_, ground_.canopy()};
   Program ground_program_{device_, ground_program()};
+  Program body_program_{device_, body_program()};
   Program sky_program_{device_, sky_program()};
   Program resolve_program_{device_, resolve_program()};
   Factory technique_factory_;

@@ -9,7 +9,7 @@ namespace glsl {
 using glm::exp2;
 #include "shaders/common/traversal/cluster_data.glsl"
 #include "shaders/common/traversal/data.glsl"
-static_assert(sizeof(Cluster) == 32 && sizeof(ClusterVertex) == 20 && sizeof(ClusterRow) == 48 && sizeof(Item) == 16);
+static_assert(sizeof(Cluster) == 32 && sizeof(ClusterVertex) == 20 && sizeof(ClusterRow) == 64 && sizeof(Item) == 16);
 static_assert(sizeof(Queue) == 64 && sizeof(TraversalPass) == 48 && sizeof(PyramidHeader) == 336);
 }  // namespace glsl
 
@@ -26,9 +26,9 @@ inline constexpr uint32_t clusters = 13;
 inline constexpr uint32_t eyes = 15;
 /// For a technique's own table, with a row for each stand.
 inline constexpr uint32_t stands = 14;
-/// Its other arrays have this and those that follow, up to `vulkan_count`.
+/// Its other arrays have this and those that follow, up to `pushes`.
 inline constexpr uint32_t first_array = count;
-inline constexpr uint32_t vulkan_count = first_array + 4;
+inline constexpr uint32_t vulkan_count = pushes + 1;
 }  // namespace binding
 
 inline uint32_t divide_up(uint32_t value, uint32_t step) { return (value + step - 1) / step; }

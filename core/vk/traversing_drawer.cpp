@@ -113,6 +113,7 @@ void TraversingDrawer::drag_eyes(glm::vec3 camera, bool cut) {
 }
 
 void TraversingDrawer::update(const View& view) {
+  follow(view);
   has_last_depth_ = std::exchange(has_depth_, false) && !view.cut;
   if (has_last_depth_) std::swap(last_depth_, depth_);
   drag_eyes(view.camera.eye, view.cut || !updated_);
@@ -147,6 +148,7 @@ Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool 
 }
 
 void TraversingDrawer::draw(Frame& frame, const View& view) {
+  follow(view);
   const bool prepass = settings_.depth_prepass && view.allows_depth_prepass();
   const bool by_depth = culls_by_depth(view);
   // With no history the first phase draws everything.

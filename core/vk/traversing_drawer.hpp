@@ -58,6 +58,8 @@ class TraversingDrawer : public Drawer {
   /// Trees are numbered through the stands in order.
   TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings);
 
+  /// Called with the view of each `update`, and of each `draw`, before anything else.
+  virtual void follow(const View& /*view*/) {}
   /// The technique's own buffers, for every pass.
   virtual std::vector<Binding> bindings() const = 0;
   /// Fills the queues that `rasterise` draws. Each phase has its own.

@@ -1,7 +1,7 @@
 // What every pass reads.
 #pragma once
 #include "shaders/broadleaf/data.glsl"
-#include "shaders/common/quaternion.glsl"
+#include "shaders/common/pushes.glsl"
 #include "shaders/common/traversal/queues.glsl"
 
 layout(std430, binding = 14) readonly buffer Stands { StandRow stands[]; };
@@ -9,6 +9,10 @@ layout(std430, binding = 21) readonly buffer Leaves { PackedLeaf leaves[]; };
 layout(std430, binding = 22) readonly buffer Styles { LeafStyle styles[]; };
 layout(std430, binding = 23) readonly buffer Bases { BaseLeaf bases[]; };
 layout(std430, binding = 24) readonly buffer Chunks { Chunk chunks[]; };
+#ifdef PUSHED
+// One for each leaf. Read through an address, it would crash lavapipe in a loop that no thread is left in.
+layout(std430, binding = 25) readonly buffer Hinges { uint hinges[]; };
+#endif
 ADDRESSED(Nodes, PackedNode, 4);
 
 // `base` counts among the stand's own.
@@ -16,7 +20,19 @@ PlacedLeaf load_leaf(uint stand, uint index, out uint base) {
   PackedLeaf stored = leaves[stands[stand].first_leaf + index];
   LeafStyle style = styles[stands[stand].first_style + style_of(stored)];
   base = style.base;
-  return unpack_leaf(stored, style, stands[stand].grid_corner, stands[stand].grid_step, stands[stand].least_scale, stands[stand].scale_octaves);
+  PlacedLeaf leaf = unpack_leaf(stored, style, stands[stand].grid_corner, stands[stand].grid_step, stands[stand].least_scale, stands[stand].scale_octaves);
+#ifdef PUSHED
+  leaf.joint = hinges[stands[stand].first_leaf + index];
+#endif
+  return leaf;
+}
+
+// Holds all that `sphere` held at rest, wherever in the tree it is.
+vec4 with_any_push(Tree tree, vec4 sphere) {
+#ifdef PUSHED
+  sphere.w += push_reach_m(tree);
+#endif
+  return sphere;
 }
 
 vec3 on_tree(PlacedLeaf leaf, vec3 point) { return leaf.position + rotate(leaf.rotation, point) * leaf.scale; }

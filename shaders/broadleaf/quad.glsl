@@ -24,5 +24,14 @@ QuadLeaf load_quad(uint stand, uint index) {
 #endif
 }
 
+// How far a merged quad follows its leaves beyond its joint's push, and how much its sphere grows.
+vec4 following(Tree tree, uint index) {
+#if defined(PUSHED) && !defined(ONE_LEAF)
+  return push_extra(tree, index);
+#else
+  return vec4(0.0);
+#endif
+}
+
 // Both start at corner 0, which gives them their flat values.
 uvec3 quad_triangle(uint index) { return index == 0u ? uvec3(0u, 1u, 3u) : uvec3(0u, 3u, 2u); }

@@ -49,6 +49,11 @@ vec4 patch_vertex(Patch shown, uint corner, uint slot) {
   const PlacedLeaf leaf = PlacedLeaf(vec3(0.0), 1.0, vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), vec3(1.0), 0u, 0.0);
 #endif
   vec3 world = deform(tree, node.joint, position);
+  vec4 turn = leaf.rotation;
+#ifdef PUSHED
+  world += turn_to_world(tree, following(tree, shown.item.index).xyz) * tree.scale;
+  turn = compose(push_on(tree, node.joint).turn, turn);
+#endif
   uint texels = stands[pass.stand].cell_texels;
   AT(point, slot) = BakedPoint(vec4(world, uv.x * float(texels)), vec4(crown_outward(tree, crown, position), uv.y * float(texels)));
   if (corner == 0u) {
@@ -56,11 +61,11 @@ vec4 patch_vertex(Patch shown, uint corner, uint slot) {
     // Both ends of its share of the pixels, which are 1024ths.
     float shares = 2048.0 * 1024.0 * shown.item.fade + 1024.0 * uintBitsToFloat(shown.item.part);
     AT(flat_part, slot) = BakedQuad(vec4(shown.quad.cell % columns, shown.quad.cell / columns, 1.0, 1.0) * float(texels),
-                                    compose(world_from_tree(tree), leaf.rotation),
+                                    compose(world_from_tree(tree), turn),
                                     vec4(leaf.colour * tree.tint, seed_of(tree.random, shown.item.index * 16u + node.height)),
                                     vec4(float(node.height + 1u) + 0.25 * gain_toward(frame.eye - world, node.height, tree), shares, tree.random, leaf.order));
 #ifdef DEPTH_OFFSET
-    AT(depth_axis, slot) = turn_to_world(tree, normal) * (sign(leaf.scale) * node.radius * tree.scale);
+    AT(depth_axis, slot) = turn_to_world(tree, pushed_direction(tree, node.joint, normal)) * (sign(leaf.scale) * node.radius * tree.scale);
 #endif
   }
   return frame.clip_from_world * vec4(world, 1.0);

@@ -22,7 +22,7 @@ void main() {
   Tree tree = trees[item.tree];
   uint stand = tree_stands[item.tree];
   vec4 sphere = stands[stand].tree_sphere;
-  if (!survives_culling(item, tree, stand, sphere, deferred_trees)) return;
+  if (!survives_culling(item, tree, stand, with_any_push(tree, sphere), deferred_trees)) return;
   item.part = choose_eye(tree, sphere);
   if (!has_lost_its_leaves(tree, stand)) {
     queue_run(stands[stand].first_walk_queue + 2u * stands[stand].root_height + pass.phase, item, stands[stand].root_count);

@@ -44,7 +44,13 @@ bool walk(inout Item item, uint stand, QuadLeaf quad) {
   if (frame.season.drop > 0.0 && leaf_size(season_of(frame.season, crowns[stand], tree.random), quad.leaf.order) == 0.0) return false;
 #endif
   uint deferred = stands[stand].first_walk_queue + 2u * quad.node.height + 1u;
-  if (!survives_culling(item, tree, stand, vec4(quad.node.centre, quad.node.radius), deferred)) return false;
+  vec4 sphere = vec4(quad.node.centre, quad.node.radius);
+#ifdef PUSHED
+  sphere = vec4(pushed_point(tree, quad.node.joint, sphere.xyz), sphere.w) + following(tree, item.index);
+  // The trunk bends a point by its height at rest.
+  if (frame.wind.strength != vec3(0.0)) sphere.w += abs(sphere.y - quad.node.centre.y);
+#endif
+  if (!survives_culling(item, tree, stand, sphere, deferred)) return false;
 
   vec3 ray = quad.node.centre - lod_eye_of(tree, item.part);
   float distance_m = length(ray);

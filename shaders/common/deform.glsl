@@ -1,7 +1,9 @@
-// Every position on the GPU reaches the world through here. With WIND it reads the prototype's pose.
+// Every position on the GPU reaches the world through here. With WIND it reads the prototype's pose, and with
+// PUSHED the tree's own, for which `joint` may be a leaf's hinge.
 #pragma once
 #include "shaders/common/crown.glsl"
 #include "shaders/common/frame.glsl"
+#include "shaders/common/pushes.glsl"
 
 #ifdef WIND
 // OpenGL promises only eight storage bindings.
@@ -14,8 +16,15 @@ layout(std430, binding = POSE_BINDING) readonly buffer PoseBlock { Bend bends[];
 #endif
 
 vec3 deform(Tree tree, uint joint, vec3 position) {
+#ifdef PUSHED
+  vec3 pushed_by = pushed_point(tree, joint, position) - position;
+  joint &= 65535u;
+#endif
 #ifdef WIND
   position = swayed(gust_on(frame.wind, crown, tree), crown, bends[joint], position);
+#endif
+#ifdef PUSHED
+  position += pushed_by;
 #endif
   return to_world(tree, position);
 }

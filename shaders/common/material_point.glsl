@@ -16,7 +16,7 @@ struct MaterialPoint {
 MaterialPoint material_point(Tree tree, uint joint, vec3 position, vec3 normal, vec2 uv, vec3 colour, float level) {
   MaterialPoint point;
   point.position_u = vec4(deform(tree, joint, position), uv.x);
-  point.normal_v = vec4(turn_to_world(tree, normal), uv.y);
+  point.normal_v = vec4(turn_to_world(tree, pushed_direction(tree, joint, normal)), uv.y);
   point.outward_fade = vec4(crown_outward(tree, crown, position), tree.fade);
   point.colour_level = vec4(colour * tree.tint, level);
   return point;

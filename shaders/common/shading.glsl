@@ -101,6 +101,12 @@ SHARED vec3 shade_ground(Light light, vec3 position, vec3 normal, vec3 albedo, V
   return seen_through_air(light, albedo * (ambient_light(light, normal, visible.sky) + light.sun * sun), position, eye);
 }
 
+// A model's normals may point either way.
+SHARED vec3 shade_body(Light light, vec3 position, vec3 normal, vec3 albedo, Visibility visible, vec3 eye) {
+  vec3 to_eye = (eye - position) / max(length(eye - position), 1e-6f);
+  return shade_ground(light, position, dot(normal, to_eye) < -0.3f ? -normal : normal, albedo, visible, eye);
+}
+
 SHARED vec3 shade_sky(Light light, vec3 direction, vec3 eye) {
   float up = max(direction.y, 0.0f);
   float low = 1.0f / (1.0f + up * (4.0f + 22.0f * up));

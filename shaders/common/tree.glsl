@@ -9,7 +9,7 @@ struct Tree {
   float random;  // From 0 to 1, fixed for this tree.
   float fade;    // Draws where the fade noise is under `fade`; if negative, where it is at least `-fade`.
   vec3 tint;
-  uint pose;  // 0 is the shared one.
+  uint pose;  // 0 is the shared one. Among bodies, its number in the table of pushes.
 };
 
 // What shading, wind and seasons need to know of a prototype.

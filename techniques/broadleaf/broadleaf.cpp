@@ -30,6 +30,7 @@ class Broadleaf final : public Technique, public vk::Uploadable, public Exportab
          {"depth_offset", &forest_.depth_offset, {}, "Bake depth too, and move each pixel of a quad by it"}});
   }
   Api api() const override { return Api::vulkan; }
+  bool draws_interaction() const override { return true; }
   Raster raster() const override { return drawing_.traversal.raster; }
 
   void build(const Scene& scene, const BuildContext& context) override {

@@ -1,4 +1,5 @@
 #include "techniques/broadleaf/drawer.hpp"
+#include "techniques/broadleaf/following.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -38,18 +39,22 @@ struct Drawer::Arrays {
   std::vector<LeafStyle> styles;
   std::vector<BaseLeaf> bases;
   std::vector<Chunk> chunks;
+  std::vector<uint32_t> hinges;
 };
 
 Drawer::Drawer(vk::Factory& factory, const Built& built, const DrawSettings& settings)
     : TraversingDrawer(factory, *built.scene, settings.traversal),
+      pushes_(factory, PushTable(*built.scene,
+                                 [&built](uint32_t stand, const TreePose& pose) {
+                                   return follow_leaves(built.forests[stand], built.scene->stands[stand].hinges, pose);
+                                 })),
       top_height_(std::ranges::max_element(built.forests, {}, &LodForest::root_height)->root_height),
-      trees_program_(factory.compute_program("shaders/broadleaf/trees.comp", vk::traversal_defines(raster()))),
-      wood_program_(factory.compute_program("shaders/broadleaf/wood.comp", vk::traversal_defines(raster()))) {
+      trees_program_(factory.compute_program("shaders/broadleaf/trees.comp", walk_defines())),
+      wood_program_(factory.compute_program("shaders/broadleaf/wood.comp", walk_defines())) {
   while (queues().size() < first_wood_queue + vk::phases) queues().add();
   if (raster() == Raster::vertex) {
-    walk_programs_ = {
-        factory.compute_program("shaders/broadleaf/walk.comp", vk::traversal_defines(raster())),
-        factory.compute_program("shaders/broadleaf/walk.comp", vk::traversal_defines(raster(), {"ONE_LEAF"}))};
+    walk_programs_ = {factory.compute_program("shaders/broadleaf/walk.comp", walk_defines()),
+                      factory.compute_program("shaders/broadleaf/walk.comp", walk_defines({"ONE_LEAF"}))};
   }
   Arrays arrays;
   std::vector<const vk::ClusterGeometry*> woods;
@@ -57,13 +62,17 @@ Drawer::Drawer(vk::Factory& factory, const Built& built, const DrawSettings& set
     const LodForest& forest = built.forests[stand];
     if (raster() == Raster::mesh || stand == 0) walk_queues_.push_back(add_queues_by_height(top_height_));
     add_row(factory, forest, built.woods[stand], settings, arrays);
+    if (pushes_.table().needed()) {
+      for (const uint32_t leaf : forest.references.sources)
+        arrays.hinges.push_back(built.scene->stands[stand].hinges.of_leaves[leaf]);
+    }
     add_leaf_parts(factory, built.scene->stands[stand].prototype, forest.references);
     add_quads(factory, forest.atlas);
     woods.push_back(&built.woods[stand].geometry);
     add_to(sizes_, "leaf_geometry_bytes",
            static_cast<double>(forest.references.bytes() + std::span(forest.nodes).size_bytes()));
   }
-  wood_.emplace(factory, queues(), *built.scene, woods, raster(), Defines{"FADES"});
+  wood_.emplace(factory, queues(), *built.scene, woods, raster(), pushes_.table().with_pushes({"FADES"}));
   bindings_ = {wood_->rows(), wood_->clusters()};
   const auto bind = [&]<class T>(uint32_t slot, const std::vector<T>& values) {
     bindings_.emplace_back(slot, buffers_.emplace_back(factory.constant_buffer<T>(values)));
@@ -73,6 +82,7 @@ Drawer::Drawer(vk::Factory& factory, const Built& built, const DrawSettings& set
   bind(binding::first_array + 1, arrays.styles);
   bind(binding::first_array + 2, arrays.bases);
   bind(binding::first_array + 3, arrays.chunks);
+  bind(binding::first_array + 4, arrays.hinges);
 }
 
 uint32_t Drawer::add_queues_by_height(uint32_t top) {
@@ -121,8 +131,8 @@ void Drawer::add_row(vk::Factory& factory, const LodForest& forest, const Wood& 
 }
 
 void Drawer::add_quads(vk::Factory& factory, const Atlas& atlas) {
-  Defines merged = layer_defines(atlas);
-  Defines single{"ONE_LEAF"};
+  Defines merged = pushes_.table().with_pushes(layer_defines(atlas));
+  Defines single = pushes_.table().with_pushes({"ONE_LEAF"});
   for (Defines* defines : {&merged, &single}) {
     if (!atlas.depth.mips.empty()) defines->emplace_back("DEPTH_OFFSET");
   }
@@ -139,6 +149,7 @@ void Drawer::add_leaf_parts(vk::Factory& factory, const Prototype& prototype, co
       const uint32_t first_queue = queues().add_phases(subdivided ? 1 : std::max(per_group, 1U));
       if (per_group == 0 || (subdivided && !bulges)) continue;
       ProgramSpec spec = vk::patch_program(material_program(material), "shaders/broadleaf/leaf_patch.glsl", raster());
+      spec.defines = pushes_.table().with_pushes(spec.defines);
       spec.defines.emplace_back("FADES");
       if (subdivided) spec.defines.emplace_back("SUBDIVIDED");
       leaf_parts_.push_back({static_cast<uint32_t>(rows_.size() - 1), first_queue, factory.material(material, spec)});
@@ -146,7 +157,11 @@ void Drawer::add_leaf_parts(vk::Factory& factory, const Prototype& prototype, co
   }
 }
 
-std::vector<vk::Binding> Drawer::bindings() const { return bindings_; }
+std::vector<vk::Binding> Drawer::bindings() const {
+  std::vector<vk::Binding> all = bindings_;
+  all.push_back(pushes_.binding());
+  return all;
+}
 
 void Drawer::traverse(vk::Sweep& sweep) {
   const uint32_t phase = sweep.pass.phase;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/vk/cluster_parts.hpp"
+#include "core/vk/pushes.hpp"
 #include "techniques/broadleaf/lod_forest.hpp"
 #include "techniques/broadleaf/wood.hpp"
 
@@ -47,10 +48,15 @@ class Drawer final : public vk::TraversingDrawer {
   };
   struct Arrays;
 
+  void follow(const View& view) override { pushes_.follow(view); }
   std::vector<vk::Binding> bindings() const override;
   void traverse(vk::Sweep& sweep) override;
   void rasterise(vk::Sweep& sweep) override;
 
+  /// For the traversal's compute programs.
+  Defines walk_defines(Defines more = {}) const {
+    return pushes_.table().with_pushes(vk::traversal_defines(raster(), std::move(more)));
+  }
   uint32_t add_queues_by_height(uint32_t top);
   void add_row(vk::Factory& factory, const LodForest& forest, const Wood& wood, const DrawSettings& settings,
                Arrays& arrays);
@@ -59,6 +65,7 @@ class Drawer final : public vk::TraversingDrawer {
   void draw_quads(vk::Sweep& sweep, uint32_t height) const;
   void draw_whole_leaves(vk::Sweep& sweep) const;
 
+  vk::Pushes pushes_;
   uint32_t top_height_ = 0;
   VkPipeline trees_program_;
   VkPipeline wood_program_;

@@ -77,6 +77,7 @@ class Packer {
     made_.scale_octaves = std::max(std::log2(scales.y / scales.x), 1e-6F);
     const std::vector<uint32_t> styles = choose_styles();
     for (const uint32_t index : order) made_.leaves.push_back(pack(prototype_.leaves[index], styles[index]));
+    made_.sources.assign(order.begin(), order.end());
     return std::move(made_);
   }
 
@@ -141,7 +142,7 @@ class Packer {
         std::lround(std::log2(scale_of(leaf) / made_.least_scale) / made_.scale_octaves * last_scale_step));
     return {steps.x | steps.y << 16, steps.z | scale << 16 | (style >> 14) << 28,
             pack_rotation(glm::normalize(leaf.rotation * variant.rotation)),
-            (style & 16383) | leaf.joint << 14 | static_cast<uint>(leaf.order * 256) << 24};
+            (style & 16383) | (leaf.joint & 1023) << 14 | static_cast<uint>(leaf.order * 256) << 24};
   }
 
   const Prototype& prototype_;

@@ -14,6 +14,8 @@ struct LeafReferences {
   std::vector<LeafStyle> styles;
   std::vector<BaseLeaf> bases;
   LeafChunks chunks;
+  /// Which of the prototype's leaves each is. It stays on the host.
+  std::vector<uint32_t> sources;
 
   PlacedLeaf unpack(size_t leaf) const {
     return unpack_leaf(leaves[leaf], style(leaf), grid.corner, grid.step, least_scale, scale_octaves);
@@ -25,7 +27,7 @@ struct LeafReferences {
   size_t bytes() const;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.grid, self.least_scale, self.scale_octaves, self.leaves, self.styles, self.bases, self.chunks);
+    visit(self.grid, self.least_scale, self.scale_octaves, self.leaves, self.styles, self.bases, self.chunks, self.sources);
   }
 };
 

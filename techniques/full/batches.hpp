@@ -31,7 +31,7 @@ struct Batch {
 };
 
 template <class Factory>
-std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& forest, auto... table_options) {
+std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& forest, const PushTable& pushes, auto... table_options) {
   std::vector<Batch<Factory>> batches;
   for (const Stand& stand : forest.scene->stands) {
     Batch<Factory> batch{
@@ -39,9 +39,11 @@ std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& fores
         factory.working_buffer(view_count(factory.features()) * stand.trees.size() * sizeof(Tree), table_options...)};
     for (const Mesh& mesh : forest.meshes[batches.size()]) {
       const Material& material = stand.prototype.materials[mesh.material];
+      ProgramSpec spec = material_program(material);
+      spec.defines = pushes.with_pushes(spec.defines);
       batch.parts.push_back({factory.mesh(mesh, 0), factory.texture(material.albedo),
                              factory.texture(normal_map_of(material, factory.features())),
-                             factory.program(material_program(material)),
+                             factory.program(spec),
                              forest.depth_prepass && (material.cutout || material.tissue == Tissue::leaf)});
     }
     batches.push_back(std::move(batch));

@@ -5,6 +5,7 @@
 
 #include "core/gl/drawer.hpp"
 #include "core/vk/drawer.hpp"
+#include "core/render/push_table.hpp"
 
 namespace forestlod::full {
 
@@ -16,7 +17,7 @@ struct Forest {
 };
 
 /// Replaces `visible` with the stand's trees that touch the view, nearest first so that the depth test rejects most.
-void find_visible(const Stand& stand, const View& view, std::vector<Tree>& visible);
+void find_visible(const Stand& stand, const View& view, const PushTable& pushes, std::vector<Tree>& visible);
 
 std::unique_ptr<gl::Drawer> make_drawer(gl::Factory& factory, const Forest& forest);
 std::unique_ptr<vk::Drawer> make_drawer(vk::Factory& factory, const Forest& forest);

@@ -1,18 +1,20 @@
 #include "core/render/bindings.hpp"
 #include "techniques/full/batches.hpp"
+#include "core/gl/pushes.hpp"
 
 namespace forestlod::full {
 namespace {
 
 class GlDrawer final : public gl::Drawer {
  public:
-  GlDrawer(gl::Factory& factory, const Forest& forest) : batches_(upload_batches(factory, forest)) {}
+  GlDrawer(gl::Factory& factory, const Forest& forest) : pushes_(factory, PushTable(*forest.scene)), batches_(upload_batches(factory, forest, pushes_.table())) {}
 
-  void update(const View& /*view*/) override {}
+  void update(const View& view) override { pushes_.follow(view); }
 
   void draw(gl::Frame& frame, const View& view) override {
+    pushes_.follow(view);
     for (auto& batch : batches_) {
-      find_visible(batch.stand, view, batch.visible);
+      find_visible(batch.stand, view, pushes_.table(), batch.visible);
       if (!batch.visible.empty()) batch.table.write<Tree>(batch.first_row(view), batch.visible);
     }
     const auto begin = [&](std::string_view name, PassKind kind) { frame.begin_pass(name, kind); };
@@ -26,6 +28,7 @@ class GlDrawer final : public gl::Drawer {
   }
 
  private:
+  gl::Pushes pushes_;
   std::vector<Batch<gl::Factory>> batches_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/render/bindings.hpp"
 #include "techniques/full/batches.hpp"
+#include "core/vk/pushes.hpp"
 
 namespace forestlod::full {
 namespace {
@@ -9,13 +10,14 @@ namespace {
 class VulkanDrawer final : public vk::Drawer {
  public:
   VulkanDrawer(vk::Factory& factory, const Forest& forest)
-      : batches_(upload_batches(factory, forest, vk::Access::host_writes)) {}
+      : pushes_(factory, PushTable(*forest.scene)), batches_(upload_batches(factory, forest, pushes_.table(), vk::Access::host_writes)) {}
 
-  void update(const View& /*view*/) override {}
+  void update(const View& view) override { pushes_.follow(view); }
 
   void draw(vk::Frame& frame, const View& view) override {
+    pushes_.follow(view);
     for (auto& batch : batches_) {
-      find_visible(batch.stand, view, batch.visible);
+      find_visible(batch.stand, view, pushes_.table(), batch.visible);
       std::ranges::copy(batch.visible, batch.table.mapped<Tree>().subspan(batch.first_row(view)).begin());
     }
     const auto begin = [&](std::string_view name, PassKind kind) { frame.begin_pass(name, kind, Raster::vertex); };
@@ -23,7 +25,8 @@ class VulkanDrawer final : public vk::Drawer {
       frame.use(part.program);
       frame.bind({{binding::crown, batch.buffers.crown},
                   {binding::pose, batch.buffers.pose},
-                  {binding::albedo, part.albedo},
+                  pushes_.binding(),
+{binding::albedo, part.albedo},
                   {binding::normal, part.normal}});
       batch.table.bind_as_vertices(frame.commands(), 1);
       part.mesh.bind(frame.commands());
@@ -33,6 +36,7 @@ class VulkanDrawer final : public vk::Drawer {
   }
 
  private:
+  vk::Pushes pushes_;
   std::vector<Batch<vk::Factory>> batches_;
 };
 

@@ -66,7 +66,7 @@ class Commands : public testing::Test {
       EXPECT_GT(run["gpu_bytes"], 0);
       EXPECT_TRUE(run["build_s"].is_number());
       for (const NamedMeasure& measure : all_measures) {
-        if (measure.key.starts_with("shadow_")) {
+        if (measure.key.starts_with("shadow_") || measure.key.starts_with("step_")) {
           EXPECT_TRUE(run.at(measure.key).is_null());
           continue;
         }

@@ -57,7 +57,7 @@ Scene scene_of_one(Prototype prototype) {
 
 Flight flight_along(PathShape shape, const Scene& scene, glm::ivec2 size_px, std::optional<int> frames,
                     float duration_s) {
-  return Flight::along(lay_path({"test", shape}, scene, size_px, duration_s), size_px, frames);
+  return Flight::along(lay_path({"test", shape}, scene, size_px, duration_s), size_px, frames).animate(scene);
 }
 
 Camera camera_for_height(const Scene& scene, float height_px, glm::ivec2 size_px, float azimuth_deg) {

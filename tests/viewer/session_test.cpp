@@ -4,11 +4,13 @@
 
 #include <thread>
 
+#include "app/viewer/session/ball.hpp"
 #include "app/viewer/session/steering.hpp"
 #include "app/viewer/session/transport.hpp"
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
 #include "core/gl/drawer.hpp"
+#include "core/image/flip.hpp"
 #include "core/image/image_files.hpp"
 #include "tests/app/commands.hpp"
 
@@ -298,6 +300,34 @@ TEST_F(ViewerSession, ARecordingPlaysBackThroughItsPoses) {
   transport.advance(4.5);
   EXPECT_EQ(session.framing.pose.tick, 135);
   EXPECT_NEAR(session.camera()->eye.x, 3, 1e-5);
+}
+
+TEST_F(ViewerSession, ABallUnderTheMousePushesTheLeaves) {
+  open(R"({"trees": [{"species": "bush"}], "bodies": [{"shape": "ball", "height_m": 0.8, "triangles": 1000}]})",
+       {subject("full"), subject("full")});
+  const Scene& scene = *session.scene();
+  const Camera camera{{0, 1.2F, 6}, {0, 1.2F, 0}};
+  Manner manner{.ball = ball_foot_along(scene, camera, {0, 0, -1})};
+  EXPECT_NEAR(manner.ball->y, 0.8, 1e-5);
+  EXPECT_GT(manner.ball->z, 0.2);
+  EXPECT_LT(manner.ball->z, scene.stands[0].bounds.crown.high.z);
+
+  LiveBodies live(scene);
+  View view;
+  for (const double clock_s : {7.0, 7.1, 60.0}) {
+    manner.clock_s = clock_s;
+    live.advance(manner, view);
+  }
+  EXPECT_NEAR(view.time_s, 0.3, 1e-9) << "a stall does not have to be caught up";
+  EXPECT_EQ(view.stir->limbs.at(0).shift, manner.ball);
+  EXPECT_EQ(view.stir->trees.size(), 1);
+
+  const Image8 without = *result(0).picture;
+  session.manner = {.moving = true, .clock_s = 1, .drops_resolution = false, .pushes = true, .ball = manner.ball};
+  rest();
+  expect_no_problem();
+  EXPECT_GT(mean_flip(without, *result(0).picture), 0.01);
+  EXPECT_TRUE(result(0).figures.step_ms);
 }
 
 TEST(Steering, AnOrbitKeepsItsTargetAndAWalkItsHeight) {

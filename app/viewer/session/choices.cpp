@@ -45,7 +45,7 @@ PathSpec Framing::course() const {
 }
 
 Flight Framing::flight(const Scene& scene) const {
-  return Flight::along(lay_path(course(), scene, environment, size_px, duration_s), size_px, 1, aa);
+  return Flight::along(lay_path(course(), scene, environment, size_px, duration_s), size_px, 1, aa).animate(scene);
 }
 
 Pose Framing::off_path(const Pose& at, const Flight& flight) const {

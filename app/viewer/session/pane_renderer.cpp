@@ -23,6 +23,7 @@ void PaneRenderer::capture(const View& view, const Stopwatch& watch, bool takes_
     passes_ = std::move(captured.passes);
     drawn_.picture = std::move(captured.image);
   }
+  if (view.stir && view.stir->step) figures_.step_ms = view.stir->step->total_ms();
   if (takes_counts) {
     drawn_.counts = renderer_->draw(view, Capture::counts);
     set_counts(drawn_.counts, figures_);
@@ -63,6 +64,7 @@ void PaneRenderer::look_at_frozen(View view, bool takes_picture, bool takes_coun
   view.frozen = updated_->frustum();
   view.time_s = updated_->time_s;
   view.environment = updated_->environment;
+  view.stir = updated_->stir;
   view.cut = false;
   // The temporal resolve's history moves only with `update`.
   if (view.aa.method == Aa::taa) view.aa = {};

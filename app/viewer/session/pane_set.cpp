@@ -36,6 +36,7 @@ void PaneSet::take_scene_and_panes(const Request& request) {
     reference_.emplace(*request.scene, Cache());
     traced_.reset();
     on_path_.reset();
+    live_.reset();
     output_.scene = request.scene;
   }
   std::vector<std::unique_ptr<Slot>> old = std::exchange(slots_, {});
@@ -86,6 +87,8 @@ void PaneSet::draw(const Request& request) {
   // A frozen view keeps its weather and its time, so the reference must too.
   output_.view.environment = chosen.view().environment;
   output_.view.time_s = chosen.view().time_s;
+  output_.view.stir = chosen.view().stir;
+  if (!request.manner.pushes) live_.reset();
   if (traced_ && (traced_->seen != seen.framing || traced_->weather_of != chosen.framing.pose)) traced_.reset();
   output_.frozen = request.manner.frozen ? std::optional(chosen.view()) : std::nullopt;
   ++frames_;
@@ -118,6 +121,8 @@ void PaneSet::report(Slot& slot, const Request& request, std::string note, bool 
   slot.renderer->report(request.manner.show, result);
   result.title = slot.built->subject.title;
   result.note = std::move(note);
+  if (!request.scene->bodies.empty() && !slot.built->technique->draws_interaction())
+    result.note += result.note.empty() ? "draws no interaction" : "; draws no interaction";
   result.problem.clear();
   result.stale = false;
   result.final = final;
@@ -134,6 +139,10 @@ void PaneSet::draw_moving(const Request& request, const Laid& chosen) {
   const int divisor = manner.drops_resolution && output_.device->software ? divisor_ : 1;
   View view = reduced(output_.view, divisor);
   view.time_s = manner.clock_s.value_or(view.time_s);
+  if (manner.pushes && !manner.frozen && !request.scene->bodies.empty()) {
+    if (!live_) live_.emplace(*request.scene);
+    live_->advance(manner, view);
+  }
   const bool takes_picture = !shows_counts(manner.show) || manner.counts_while_moving;
   const bool takes_counts = shows_counts(manner.show) || manner.counts_while_moving;
   std::string note = divisor == 1 ? "" : fmt::format("1/{} size while moving", divisor);
@@ -160,9 +169,9 @@ void PaneSet::draw_moving(const Request& request, const Laid& chosen) {
   divisor_ = next_divisor(divisor_, watch.seconds());
 
   if (std::ranges::any_of(slots_, &Slot::wants_reference)) {
-    // Each moment of a wind is a new scene to the ray tracer.
-    if (view.environment.features().wind) {
-      show_reference(request, nullptr, "in wind it is traced only at rest");
+    // Each moment of a wind, or of a body, is a new scene to the ray tracer.
+    if (view.environment.features().wind || (view.stir && (manner.pushes || !request.framing.pose.camera))) {
+      show_reference(request, nullptr, view.stir ? "while bodies move it is not traced" : "in wind it is traced only at rest");
     } else {
       const int coarse = std::max(coarsest_divisor, request.framing.size_px.x / 80);
       const ReferenceFrame frame = reference_->frame(reduced(output_.view, coarse));

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/viewer/session/pane_renderer.hpp"
+#include "app/viewer/session/ball.hpp"
 
 namespace forestlod::viewer {
 
@@ -69,6 +70,7 @@ class PaneSet {
   std::optional<Laid> on_path_;
   std::optional<Reference> reference_;
   std::optional<Traced> traced_;
+  std::optional<LiveBodies> live_;
   int frames_ = 0;
   int divisor_ = 3;
 };

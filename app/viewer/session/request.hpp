@@ -38,6 +38,9 @@ struct Manner {
   bool drops_resolution = true;
   bool counts_while_moving = true;
   bool measures_errors = true;
+  /// While moving: the bodies run on `clock_s` from when this was set, and the scene's ball heads for `ball`.
+  bool pushes = false;
+  std::optional<glm::vec3> ball;
 
   bool operator==(const Manner&) const = default;
 };

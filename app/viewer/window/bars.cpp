@@ -40,12 +40,15 @@ void draw_toolbar(Desk& desk) {
   continue_row(8);
   if (choose_among({&preferences.steering, steering_names}, "How the mouse and W A S D move the camera (C)"))
     desk.set_steering(preferences.steering);
-  continue_row(13);
+  continue_row(16);
   if (lit_button("freeze", desk.session.manner.frozen.has_value())) desk.toggle_freeze();
   tooltip("Keeps the levels and the culling of this pose, to fly round what was chosen (F)");
   ImGui::SameLine();
   if (lit_button("magnify", desk.magnifier)) desk.magnifier ^= true;
   tooltip("Shows the pixels under the mouse, in every pane (M)");
+  ImGui::SameLine();
+  if (lit_button("ball", desk.session.manner.pushes)) desk.toggle_ball();
+  tooltip("Pushes the leaves with a ball under the mouse (B)");
   ImGui::SameLine();
   if (lit_button("atlases", desk.shows_atlases)) desk.shows_atlases ^= true;
   tooltip("What the selected pane's technique has baked (F4)");

@@ -1,6 +1,7 @@
 #include "app/viewer/window/desk.hpp"
 
 #include "app/viewer/window/imgui.hpp"
+#include "app/viewer/session/ball.hpp"
 
 namespace forestlod::viewer {
 
@@ -25,6 +26,14 @@ void Desk::cancel() {
 
 void Desk::confirm_saved(const std::filesystem::path& file) {
   session.messages.push_back({.text = "Saved " + file.string(), .fleeting = Stopwatch()});
+}
+
+void Desk::toggle_ball() {
+  if (!session.scene() || !(session.manner.pushes ^= true)) return;
+  std::vector<BodySpec>& bodies = session.draft.bodies;
+  if (std::ranges::any_of(bodies, [](const BodySpec& body) { return body.path.empty(); })) return;
+  bodies.push_back(ball_for(*session.scene()));
+  session.regrow();
 }
 
 void Desk::toggle_freeze() {

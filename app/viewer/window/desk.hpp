@@ -35,6 +35,8 @@ struct Desk {
   void stir();
   void set_steering(Steering steering);
   void toggle_freeze();
+  /// It adds the ball to the scene if need be.
+  void toggle_ball();
   void keep_selection_valid();
   void cancel();
   void confirm_saved(const std::filesystem::path& file);

@@ -19,7 +19,7 @@ Axis axis_of(std::string_view measure, bool software) {
   const bool is_time = measure.ends_with("_ms");
   const bool is_cost = is_time || measure.ends_with("bytes") || measure.ends_with("_px") ||
                        measure.find("triangles") != measure.npos || measure.find("fragments") != measure.npos;
-  return {time_label(measure, software && is_time && measure != "update_ms"), is_cost};
+  return {time_label(measure, software && is_time && !is_host_time(measure)), is_cost};
 }
 
 /// Gains `series` if it lacks it. Colours go by the order of `names`.

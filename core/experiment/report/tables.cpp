@@ -78,6 +78,8 @@ Table runs_table(const Comparison& comparison, bool software) {
   const bool shadows =
       std::ranges::any_of(comparison.runs, [](const Run& run) { return run.mean(&F::shadow_triangles).has_value(); });
   if (shadows) table.header.insert(table.header.end(), {"shadow_triangles", "shadow_fragments"});
+  const bool steps = std::ranges::any_of(comparison.runs, [](const Run& run) { return run.mean(&F::step_ms).has_value(); });
+  if (steps) table.header.emplace_back("step_ms");
   const bool one_cause = std::ranges::all_of(
       comparison.runs, [&](const Run& run) { return exclusion(run) == exclusion(comparison.runs.front()); });
   for (const Run& run : comparison.runs) {
@@ -99,6 +101,7 @@ Table runs_table(const Comparison& comparison, bool software) {
                           if_ok(megabytes(run.result.gpu_bytes.total())), if_ok(Cell::number(run.result.build_s, 2))});
     if (shadows)
       table.rows.back().insert(table.rows.back().end(), {mean(&F::shadow_triangles), mean(&F::shadow_fragments)});
+    if (steps) table.rows.back().push_back(mean(&F::step_ms, 2));
   }
   if (!comparison.every_tick &&
       std::ranges::any_of(comparison.runs, [](const Run& run) { return run.mean(&F::pop).has_value(); }))

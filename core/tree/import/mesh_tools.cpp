@@ -114,6 +114,11 @@ void append_triangles(const Mesh& from, std::span<const uint32_t> triangles, Mes
   }
 }
 
+void append_mesh(const Mesh& from, Mesh& into) {
+  for (const uint32_t index : from.indices) into.indices.push_back(static_cast<uint32_t>(into.vertices.size()) + index);
+  into.vertices.insert(into.vertices.end(), from.vertices.begin(), from.vertices.end());
+}
+
 void finish_mesh(Mesh& mesh) {
   if (std::ranges::any_of(mesh.vertices, lacks_normal)) make_normals(mesh);
   weld(mesh);

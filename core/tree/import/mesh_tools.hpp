@@ -32,6 +32,8 @@ std::vector<uint32_t> points_under_corners(const Mesh& mesh);
 /// Appends those triangles of `from`, unwelded.
 void append_triangles(const Mesh& from, std::span<const uint32_t> triangles, Mesh& into);
 
+void append_mesh(const Mesh& from, Mesh& into);
+
 /// Replaces zero normals with smooth ones, and merges equal vertices. The two faces of a thin shell stay apart.
 void finish_mesh(Mesh& mesh);
 

@@ -14,7 +14,7 @@ struct Cluster {
 struct ClusterVertex {
   uint position_low;  // 21 bits an axis: x and y, with z's halves in the rest of each word.
   uint position_high;
-  uint normal_joint;  // Two 11-bit octahedral coordinates, and the joint.
+  uint normal_joint;  // Two 11-bit octahedral coordinates, and the joint's low 10 bits.
   uint uv;            // Two unorm16 in the cluster's box.
   uint colour;        // Alpha is the crown's shade.
 };
@@ -45,6 +45,8 @@ struct ClusterRow {
   uvec2 vertices;
   uvec2 triangles;
   uvec2 stalks;
+  uvec2 high_joints;  // With MANY_JOINTS, a byte a vertex.
+  uvec2 unused;
   uint first_cluster;
   uint first_queue;  // Each material has one a phase, and then two for small clusters.
 };

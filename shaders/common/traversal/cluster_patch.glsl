@@ -29,10 +29,14 @@ vec4 patch_vertex(Patch shown, uint index, uint slot) {
 #else
   const vec4 stalk = vec4(0.0);
 #endif
+  uint joint = joint_of(vertex);
+#ifdef MANY_JOINTS
+  joint |= ((Words(cluster_rows[pass.stand].high_joints).at[index / 4u] >> (index % 4u * 8u)) & 255u) << 10u;
+#endif
   Tree tree = trees[shown.item.tree];
   tree.fade = shown.item.fade;
   MaterialPoint made;
-  vec4 clip = mesh_vertex(tree, joint_of(vertex), position_of(vertex, cluster_rows[pass.stand].grid), stalk, normal_of(vertex),
+  vec4 clip = mesh_vertex(tree, joint, position_of(vertex, cluster_rows[pass.stand].grid), stalk, normal_of(vertex),
                           shown.cluster.uv_low + shown.cluster.uv_size * unpackUnorm2x16(vertex.uv),
                           unpackUnorm4x8(vertex.colour), float(shown.cluster.counts_level >> 24u), made);
   AT(point, slot) = made;
