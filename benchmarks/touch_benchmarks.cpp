@@ -29,11 +29,12 @@ void time_step(benchmark::State& state) {
     Simulation simulation(scene);
     simulation.advance_to(0.5, {});
     simulation.advance_to(1.7, {});
-    const StepTime step = simulation.stir().step.value();
-    state.SetIterationTime(step.total_ms() / 1000);
-    state.counters["refit_ms"] = step.refit_ms;
-    state.counters["rays_ms"] = step.rays_ms;
-    state.counters["solve_ms"] = step.solve_ms;
+    const StepTimes spent = simulation.stir().times;
+    state.SetIterationTime(spent.total_ms() / spent.steps / 1000);
+    state.counters["refit_ms"] = spent.refit_ms / spent.steps;
+    state.counters["rays_ms"] = spent.rays_ms / spent.steps;
+    state.counters["solve_ms"] = spent.solve_ms / spent.steps;
+    state.counters["longest_ms"] = spent.longest_ms;
   }
   const Prototype& tree = scene.stands[0].prototype;
   state.counters["hinges"] = static_cast<double>(tree.joints.size() + tree.leaves.size());

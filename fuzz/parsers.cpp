@@ -73,7 +73,8 @@ void fuzz_gltf(std::string_view text) {
 void fuzz_model_text(std::string_view text) {
   if (text.starts_with('<')) return check_collada(text, "fuzz");
   Notes notes;
-  maps_in_mtl(text, check_obj(text, "fuzz", notes).used);
+  maps_in_mtl(with_opacity_as_map_d(text), materials_in_mtl(text));
+  check_obj(text, "fuzz", notes);
 }
 
 void fuzz_tga(std::string_view bytes) {

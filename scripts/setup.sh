@@ -10,7 +10,7 @@ fail() {
 [ "$(uname -sm)" = "Linux x86_64" ] ||
   fail "$(uname -sm) is not supported. Use Linux on x86-64; on Windows, WSL 2 provides it."
 
-env_dir=$root/.env
+env_dir=${root:?}/.env
 
 make_environment() {
   local tool

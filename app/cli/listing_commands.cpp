@@ -122,6 +122,14 @@ int inspect(const Options& options, const Registry& /*registry*/) {
   Json facts = describe(scene);
   facts["terrain"] = describe(scene.terrain);
   facts["canopy"] = describe(scene.canopy);
+  if (!scene.bodies.empty()) {
+    size_t joints = 0;
+    for (const Stand& stand : scene.stands)
+      joints = std::max(joints, stand.prototype.joints.size() + stand.prototype.leaves.size());
+    facts["bodies"] = {{"count", scene.bodies.all.size()},
+                       {"triangles", scene.bodies.joined().triangles()},
+                       {"most_joints_a_tree", joints}};
+  }
   Species* species = spec.trees.size() == 1 ? std::get_if<Species>(&spec.trees.front().source) : nullptr;
   if (species != nullptr) facts.update(describe(*species));
   const Json models = describe_models(spec, open_cache());

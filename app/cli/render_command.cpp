@@ -28,7 +28,8 @@ class Pane {
       : name(series.name), technique_(series.variants.front().make(registry)) {
     technique_->build(scene, {cache, begin_step("building " + name)});
     renderer_ = gpu.renderer(scene, *technique_, flight.features());
-    if (!technique_->draws_interaction() && flight.disturbs_trees()) print_note(fmt::format("{}: {}", name, no_interaction));
+    if (!technique_->draws_interaction() && flight.shows_disturbed_trees(scene))
+      print_note(fmt::format("{}: {}", name, no_interaction));
     pilot_.emplace(*renderer_, flight);
   }
 

@@ -20,11 +20,12 @@ void add_repeat(Run& run, const std::vector<FrameTime>& times, int repeats) {
     add(frame.cpu_ms, times[index].cpu_ms);
     add(frame.update_ms, times[index].update_ms);
     add(frame.trees_ms, trees_ms);
-    if (const std::optional<StepTime>& step = times[index].step) {
-      add(frame.step_ms, step->total_ms());
-      add(frame.step_refit_ms, step->refit_ms);
-      add(frame.step_rays_ms, step->rays_ms);
-      add(frame.step_solve_ms, step->solve_ms);
+    if (const StepTimes& spent = times[index].steps; spent.steps > 0) {
+      add(frame.step_ms, spent.total_ms() / spent.steps);
+      add(frame.step_refit_ms, spent.refit_ms / spent.steps);
+      add(frame.step_rays_ms, spent.rays_ms / spent.steps);
+      add(frame.step_solve_ms, spent.solve_ms / spent.steps);
+      add(frame.step_longest_ms, spent.longest_ms);
     }
     sum_ms += trees_ms;
   }

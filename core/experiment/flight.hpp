@@ -6,8 +6,8 @@
 
 #include "core/render/view.hpp"
 #include "core/scene/camera_path.hpp"
-#include "core/touch/playback.hpp"
 #include "core/scene/scene.hpp"
+#include "core/touch/playback.hpp"
 
 namespace forestlod {
 
@@ -61,12 +61,29 @@ struct Flight {
             .cut = tick == 0,
             .environment = moment.environment,
             .aa = aa,
-.stir = playback ? playback->at(tick) : nullptr};
+            .stir = playback ? playback->at(tick) : nullptr};
   }
 
-  /// Whether a body has moved a tree in any measured tick.
-  bool disturbs_trees() const {
-    return playback && std::ranges::any_of(measured, [&](int tick) { return !playback->at(tick)->trees.empty(); });
+  /// Whether any measured tick could show a tree that a body has moved, or its shadow.
+  bool shows_disturbed_trees(const Scene& scene) const {
+    return playback && std::ranges::any_of(measured, [&](int tick) {
+             const View seen = view(tick);
+             return std::ranges::any_of(seen.stir->trees, [&](const BentTree& bent) {
+               const Stand& stand = scene.stands[bent.stand];
+               const Sphere sphere = stand.sphere_of(stand.trees[bent.tree]);
+               // Twice its radius allows for the push and the wind, and ten times for a low sun.
+               return sphere_in_frustum(seen.frustum(), sphere.centre,
+                                        sphere.radius * (seen.environment.shadows ? 10.0F : 2.0F));
+             });
+           });
+  }
+
+  /// Of every step since the measured tick before the `frame`th.
+  StepTimes steps_before(size_t frame) const {
+    StepTimes times;
+    for (int tick = frame == 0 ? 0 : measured[frame - 1] + 1; playback && tick <= measured[frame]; ++tick)
+      times.add(playback->at(tick)->times);
+    return times;
   }
 
   /// Those that any tick has.

@@ -93,8 +93,7 @@ FrameTime time_tick(Renderer& renderer, const View& view, int in_flight) {
   const double alone_ms = watch.ms_until(frame.completed);
   return {.frame_ms = in_flight > 1 ? update_ms + waited_ms + period_ms(renderer, view, in_flight, alone_ms) : alone_ms,
           .cpu_ms = watch.ms_until(frame.submitted) - waited_ms,
-          .update_ms = update_ms,
-.step = view.stir ? view.stir->step : std::nullopt};
+          .update_ms = update_ms};
 }
 
 }  // namespace
@@ -240,7 +239,8 @@ std::vector<FrameTime> time_flight(Renderer& renderer, Renderer& treeless, const
   for (const std::vector<FrameTime>& laps : laps_by_frame) {
     const auto median_of = [&](double FrameTime::* member) { return summarise(column(laps, member))->median; };
     medians.push_back({median_of(&FrameTime::frame_ms), median_of(&FrameTime::cpu_ms),
-                       median_of(&FrameTime::treeless_ms), median_of(&FrameTime::update_ms), laps.front().step});
+                       median_of(&FrameTime::treeless_ms), median_of(&FrameTime::update_ms),
+                       flight.steps_before(medians.size())});
   }
   return medians;
 }

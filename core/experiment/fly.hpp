@@ -79,7 +79,7 @@ struct FrameTime {
   double cpu_ms = 0;
   double treeless_ms = 0;
   double update_ms = 0;
-  std::optional<StepTime> step;
+  StepTimes steps;
 };
 
 /// One repeat of the timing, for each measured tick. `treeless` is the same harness with no technique.

@@ -36,6 +36,7 @@ struct FrameResult {
   Reading step_refit_ms;
   Reading step_rays_ms;
   Reading step_solve_ms;
+  Reading step_longest_ms;
 };
 
 using Measure = Reading FrameResult::*;
@@ -48,7 +49,7 @@ struct NamedMeasure {
   Measure member;
 };
 
-inline constexpr std::array<NamedMeasure, 24> all_measures{{
+inline constexpr std::array<NamedMeasure, 25> all_measures{{
     {"frame_ms", &FrameResult::frame_ms},
     {"trees_ms", &FrameResult::trees_ms},
     {"cpu_ms", &FrameResult::cpu_ms},
@@ -73,6 +74,7 @@ inline constexpr std::array<NamedMeasure, 24> all_measures{{
     {"step_refit_ms", &FrameResult::step_refit_ms},
     {"step_rays_ms", &FrameResult::step_rays_ms},
     {"step_solve_ms", &FrameResult::step_solve_ms},
+    {"step_longest_ms", &FrameResult::step_longest_ms},
 }};
 
 }  // namespace forestlod

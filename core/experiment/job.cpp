@@ -89,7 +89,7 @@ JobResult do_job_or_throw(Job job, const Registry& registry, const Progress& pro
     };
     result.measured = measure_flight(*renderer, reference, job.flight, keep, flying);
     result.gpu_bytes = renderer->ledger().peak();
-    if (job.flight.disturbs_trees()) result.draws_interaction = technique->draws_interaction();
+    if (job.flight.shows_disturbed_trees(scene)) result.draws_interaction = technique->draws_interaction();
   }
   result.working_s = working.seconds();
   return result;

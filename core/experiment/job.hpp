@@ -53,7 +53,7 @@ struct JobResult {
   /// The wall time that this job spent in building or loading the levels, and then on its frames.
   double building_s = 0;
   double working_s = 0;
-  /// From Task::measure. Empty where no tree is disturbed.
+  /// From Task::measure. Empty where no disturbed tree shows.
   std::optional<bool> draws_interaction;
 
   static void fields(auto& self, auto& visit) {

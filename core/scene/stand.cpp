@@ -1,5 +1,7 @@
 #include "core/scene/stand.hpp"
 
+#include <utility>
+
 #include "core/image/colour.hpp"
 #include "core/tree/joints.hpp"
 #include "core/tree/leaf_order.hpp"
@@ -48,6 +50,21 @@ glsl::Crown crown_of(const Prototype& prototype, const TreeBounds& bounds, const
           .branch_reach_m = sway.reach_m};
 }
 
+/// Only `max_joints` of its stems sway by themselves, so that more joints, for bodies, do not change the wind.
+Sway sway_of_planted(const Prototype& prototype, const TreeBounds& bounds) {
+  if (prototype.joints.size() <= max_joints) return sway_of(prototype, bounds);
+  Prototype fewer = prototype;
+  const std::vector<uint32_t> renamed = keep_swaying_joints(fewer);
+  Sway sway = sway_of(fewer, bounds);
+  const std::vector<Sway::Branch> kept = std::exchange(sway.branches, std::vector<Sway::Branch>(renamed.size()));
+  for (size_t joint = 1; joint < renamed.size(); ++joint) {
+    const uint32_t parent = prototype.joints[joint].parent;
+    if (renamed[joint] != renamed[parent]) sway.branches[joint] = kept[renamed[joint]];
+    sway.branches[joint].parent = parent;
+  }
+  return sway;
+}
+
 Prototype ready_for_weather(Prototype prototype, size_t most_joints) {
   keep_swaying_joints(prototype, most_joints);
   order_leaves(prototype.leaves);
@@ -60,7 +77,7 @@ Stand::Stand(Prototype source, size_t most_joints)
     : prototype(ready_for_weather(std::move(source), most_joints)),
       digest(digest_of(prototype)),
       bounds(measure_bounds(prototype)),
-      sway(sway_of(prototype, bounds)),
+      sway(sway_of_planted(prototype, bounds)),
       crown(crown_of(prototype, bounds, sway)) {}
 
 Tree upright_tree(glm::vec3 position, float yaw_rad) {

@@ -126,7 +126,7 @@ class MovingTree::Solver {
     const glm::vec3 step = parent.turn * angles_of(turn_by(free) * glm::conjugate(turn_by(swing.angles)));
     const float scale = tree_.scale_;
     const float torque_nm = strongest_push_n * std::min(spring.reach_m * scale, longest_lever_m);
-    const float yields_rad = torque_nm / (tree_.springs_[part.joint].stiffness_nm * scale * scale * scale + 1e-12F);
+    const float yields_rad = torque_nm / (spring.firmness_nm * scale * scale * scale + 1e-12F);
     hinges.push_back(
         {part, spring, parent.turn, parent * (part.leaf ? prototype.leaves[*part.leaf].position : joint.position),
          parent.turn * swing.angles, step, step,
@@ -177,6 +177,8 @@ Rigid MovingTree::pose_of(const PartId& part) const {
 }
 
 void MovingTree::step(std::span<const Push> pushes, float step_s) {
+  calm_s_ += step_s;
+  leans_ = std::ranges::any_of(pushes, [](const Push& push) { return push.need_m > 0; });
   if (pushes.empty() && at_rest()) return;
   Solver solver(*this, step_s);
   for (const Push& push : pushes) solver.add(push);

@@ -32,6 +32,10 @@ class MovingTree {
   void step(std::span<const Push> pushes, float step_s);
 
   bool at_rest() const { return bending_.joints.empty() && bending_.leaves.empty(); }
+  /// Says that a body near it has moved, or the air has.
+  void disturb() { calm_s_ = 0; }
+  /// Whether it has leant on a still body for so long that only the solver's noise is left. It then needs no steps.
+  bool leans_at_rest() const { return leans_ && calm_s_ > 3; }
   const Bending& bending() const { return bending_; }
   /// Takes a part from rest to where it is.
   Rigid pose_of(const PartId& part) const;
@@ -51,6 +55,8 @@ class MovingTree {
   /// Lists the swings that are not at rest.
   Bending bending_;
   std::vector<Rigid> posed_;
+  float calm_s_ = 0;
+  bool leans_ = false;
 };
 
 }  // namespace forestlod

@@ -50,20 +50,17 @@ class Simulation::World {
   void advance_to(double time_s, const Environment& environment) {
     const auto last = static_cast<int64_t>(std::floor(time_s * steps_per_second + 1e-6));
     if (next_step_ > last) return;
-    spent_ = {};
-    const auto steps = static_cast<double>(last + 1 - next_step_);
+    times_ = {};
     for (; next_step_ <= last; ++next_step_) {
       throw_if_cancelled();
       // Half a step could not be taken up again.
       const CancelScope whole(nullptr);
       step(static_cast<double>(next_step_) / steps_per_second, environment);
     }
-    mean_.reset();
-    if (environment.interaction) mean_ = {spent_.refit_ms / steps, spent_.rays_ms / steps, spent_.solve_ms / steps};
   }
 
   Stir stir() const {
-    Stir stir{limbs_, {}, mean_};
+    Stir stir{limbs_, {}, times_};
     for (const auto& [id, tree] : trees_) {
       if (!tree.at_rest()) stir.trees.push_back({id.stand, id.tree, tree.bending()});
     }
@@ -81,16 +78,23 @@ class Simulation::World {
     float farthest_m = 0;
     for (size_t limb = 0; limb < next.size(); ++limb) {
       const Box& box = limb_boxes_[limb];
-      farthest_m = std::max(farthest_m, farthest_apart_m(limbs_[limb], next[limb], {box.centre(), glm::length(box.size()) / 2}));
+      farthest_m =
+          std::max(farthest_m, farthest_apart_m(limbs_[limb], next[limb], {box.centre(), glm::length(box.size()) / 2}));
     }
     const int parts = std::clamp(static_cast<int>(std::ceil(farthest_m / longest_move_m)), 1, most_parts);
+    spent_ = {};
+    weather_changed_ = environment.features().wind || std::exchange(environment_, environment) != environment;
     std::vector<LimbMove> moves(next.size());
     for (int part = 0; part < parts && environment.interaction; ++part) {
       const glm::vec2 along = glm::vec2(part, part + 1) / static_cast<float>(parts);
       for (size_t limb = 0; limb < next.size(); ++limb)
-        moves[limb] = {between(limbs_[limb], next[limb], along[0]), between(limbs_[limb], next[limb], along[1])};
+        moves[limb] = limbs_[limb] == next[limb] ? LimbMove{next[limb], next[limb]}
+                                                 : LimbMove{between(limbs_[limb], next[limb], along[0]),
+                                                            between(limbs_[limb], next[limb], along[1])};
       push_trees(moves, time_s, environment, step_s / static_cast<float>(parts));
     }
+    spent_.longest_ms = spent_.total_ms();
+    if (spent_.steps > 0) times_.add(spent_);
     limbs_ = std::move(next);
   }
 
@@ -112,16 +116,25 @@ class Simulation::World {
     return boxes;
   }
 
-  StandRig& rig_of(uint32_t stand) { return rigs_.try_emplace(stand, device_.get(), scene_.stands[stand]).first->second; }
+  StandRig& rig_of(uint32_t stand) {
+    return rigs_.try_emplace(stand, device_.get(), scene_.stands[stand]).first->second;
+  }
 
-  /// Gives a state to each tree that a box may touch, and takes it from the others once they are at rest.
-  void wake_and_sleep(std::span<const Box> boxes, const glsl::Wind& wind) {
-    const std::vector<TreeId> near = grid_.trees_near(boxes, wind);
-    std::erase_if(trees_, [&](const auto& tree) { return tree.second.at_rest() && !std::ranges::binary_search(near, tree.first); });
+  /// Gives a state to each of `near`, and takes it from the others once they are at rest. Returns those to be stepped.
+  std::vector<TreeId> wake_and_sleep(std::span<const TreeId> near, std::span<const TreeId> near_motion) {
+    std::erase_if(trees_, [&](const auto& tree) {
+      return tree.second.at_rest() && !std::ranges::binary_search(near, tree.first);
+    });
     for (const TreeId id : near) {
       const Stand& stand = scene_.stands[id.stand];
       trees_.try_emplace(id, stand, rig_of(id.stand).springs, stand.trees[id.tree].scale);
     }
+    std::vector<TreeId> awake;
+    for (auto& [id, tree] : trees_) {
+      if (weather_changed_ || std::ranges::binary_search(near_motion, id)) tree.disturb();
+      if (!tree.leans_at_rest()) awake.push_back(id);
+    }
+    return awake;
   }
 
   TreeInWeather in_weather(TreeId id, const MovingTree& moving, double time_s, const Environment& environment) {
@@ -130,19 +143,32 @@ class Simulation::World {
     StandRig& rig = rig_of(id.stand);
     rig.bends.resize(environment.features().wind ? stand.sway.branches.size() : 0);
     if (!rig.bends.empty() && std::exchange(rig.bends_time_s, time_s) != time_s) stand.sway.pose(time_s, rig.bends);
-    return {stand, tree, moving, season_of(environment.season(), stand.crown, tree.random),
-            gust_on(environment.wind(time_s), stand.crown, tree), rig.bends};
+    return {stand,
+            tree,
+            moving,
+            season_of(environment.season(), stand.crown, tree.random),
+            gust_on(environment.wind(time_s), stand.crown, tree),
+            rig.bends};
   }
 
   void push_trees(std::span<const LimbMove> moves, double time_s, const Environment& environment, float lasts_s) {
     Stopwatch watch;
     const auto lap = [&](double& total_ms) { total_ms += 1000 * std::exchange(watch, {}).seconds(); };
     const std::vector<Box> boxes = boxes_of(moves);
-    wake_and_sleep(boxes, environment.wind(time_s));
+    std::vector<Box> moving_boxes;
+    for (size_t limb = 0; limb < moves.size(); ++limb) {
+      if (moves[limb].from != moves[limb].to) moving_boxes.push_back(boxes[limb]);
+    }
+    const std::vector<TreeId> near = grid_.trees_near(boxes, environment.wind(time_s));
+    lap(spent_.refit_ms);
+    // An engine would rig its prototypes as it loads them.
+    for (const TreeId id : near) rig_of(id.stand);
+    watch = {};
+    const std::vector<TreeId> awake = wake_and_sleep(near, grid_.trees_near(moving_boxes, {}));
     NearParts parts;
     std::vector<size_t> ends;
-    for (const auto& [id, moving] : trees_) {
-      add_near_parts(in_weather(id, moving, time_s, environment), boxes, rig_of(id.stand).shapes, parts);
+    for (const TreeId id : awake) {
+      add_near_parts(in_weather(id, trees_.at(id), time_s, environment), boxes, rig_of(id.stand).shapes, parts);
       ends.push_back(parts.sources.size());
     }
     finder_.refit(std::move(parts.placed));
@@ -150,9 +176,10 @@ class Simulation::World {
 
     const std::vector<Contact> contacts = finder_.cast(patches_, moves);
     lap(spent_.rays_ms);
+    if (!contacts.empty()) spent_.steps = 1;
 
     auto contact = contacts.begin();
-    for (auto end = ends.begin(); auto& [id, moving] : trees_) {
+    for (auto end = ends.begin(); const TreeId id : awake) {
       const Tree& tree = scene_.stands[id.stand].trees[id.tree];
       std::vector<Push> pushes;
       for (; contact != contacts.end() && contact->part < *end; ++contact) {
@@ -160,7 +187,7 @@ class Simulation::World {
         pushes.push_back({source.id, to_tree(tree, contact->point) - source.blown, turn_to_tree(tree, contact->normal),
                           (skin_m - contact->gap_m) / tree.scale});
       }
-      moving.step(pushes, lasts_s);
+      trees_.at(id).step(pushes, lasts_s);
       ++end;
     }
     lap(spent_.solve_ms);
@@ -177,8 +204,11 @@ class Simulation::World {
   std::map<TreeId, MovingTree> trees_;
   std::vector<Rigid> limbs_;
   int64_t next_step_ = 0;
-  StepTime spent_;
-  std::optional<StepTime> mean_;
+  /// Of this step, and of all since the last `advance_to` began.
+  StepTimes spent_;
+  StepTimes times_;
+  Environment environment_;
+  bool weather_changed_ = false;
 };
 
 Simulation::Simulation(const Scene& scene) : world_(std::make_unique<World>(scene)) {}

@@ -9,7 +9,8 @@ namespace forestlod {
 
 inline constexpr int steps_per_second = 60;
 
-/// Bodies pushing through a scene's trees, at a fixed step. The same calls give the same motion, on any number of threads.
+/// Bodies pushing through a scene's trees, at a fixed step. The same calls give the same motion, on any number of
+/// threads.
 class Simulation {
  public:
   /// `scene` must have bodies, and outlive it.
@@ -21,7 +22,7 @@ class Simulation {
   /// Sends the foot of the body that has no path toward a point of the world, or puts it away.
   void steer(std::optional<glm::vec3> foot);
 
-  /// Of the last step. Its time is the mean of the steps that the last `advance_to` took.
+  /// Of the last step. Its times are of the steps that the last `advance_to` took.
   Stir stir() const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/tree/import/mesh_tools.hpp"
 #include "core/tree/sway.hpp"
 
 namespace forestlod {
@@ -43,6 +44,11 @@ std::vector<Spring> stem_springs(const Prototype& prototype, const Hinges& hinge
   for (const Leaf& leaf : prototype.leaves) {
     loads[leaf.joint].add(leaf_kg_m2 * std::pow(hinges.sphere_of(leaf).radius, 2), leaf.position);
   }
+  std::vector<float> barks_m2(joints.size());
+  for (const Mesh& wood : prototype.wood) {
+    for (size_t triangle = 0; triangle < wood.triangles(); ++triangle)
+      barks_m2[joint_of_triangle(wood, triangle)] += glm::length(area_normal(wood, triangle)) / 2;
+  }
   for (auto index = static_cast<uint32_t>(joints.size()); index-- > 0;) {
     const Joint& joint = joints[index];
     const Sphere& own = hinges.spheres[index];
@@ -55,6 +61,8 @@ std::vector<Spring> stem_springs(const Prototype& prototype, const Hinges& hinge
     if (wood_kg > 0) {
       spring.inertia_kg_m2 = std::max(static_cast<float>(loads[index].inertia_about(joint.position)), 1e-9F);
       spring.stiffness_nm = 3 * rigidity_of(joint, prototype.timber) / joint.length_m;
+      const float drawn_radius_m = barks_m2[index] / (pi * joint.length_m);
+      spring.firmness_nm = spring.stiffness_nm * std::pow(std::max(drawn_radius_m / joint.radius_m, 1.0F), 4.0F);
     }
     if (is_rooted(joints, index)) continue;
     loads[joint.parent].add(loads[index]);

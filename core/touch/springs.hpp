@@ -11,9 +11,12 @@ struct Spring {
   float stiffness_nm = 0;
   /// To the farthest point that it carries.
   float reach_m = 0;
+  /// The stiffness of its wood as thick as it is drawn, which may be far stouter than the rig takes it. It bounds the
+  /// turn.
+  float firmness_nm = 0;
 
   /// On a tree of this scale, with lengths still in tree space.
-  Spring scaled(float scale) const { return {inertia_kg_m2, stiffness_nm / (scale * scale), reach_m}; }
+  Spring scaled(float scale) const { return {inertia_kg_m2, stiffness_nm / (scale * scale), reach_m, firmness_nm}; }
   /// In radians a second. A limp stem is stiffened, so that it comes back in time.
   float frequency() const;
 };

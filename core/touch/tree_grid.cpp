@@ -25,6 +25,7 @@ TreeGrid::Cell TreeGrid::cell_of(glm::vec3 point) const {
 }
 
 std::vector<TreeId> TreeGrid::trees_near(std::span<const Box> boxes, const glsl::Wind& wind) const {
+  if (boxes.empty()) return {};
   float sway_m = 0;
   for (size_t stand = 0; stand < stands_.size(); ++stand)
     sway_m = std::max(sway_m, stands_[stand].sway_reach_m(wind) * greatest_scales_[stand]);

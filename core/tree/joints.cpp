@@ -31,12 +31,12 @@ std::vector<float> tip_motions_m(Prototype& prototype) {
 
 }  // namespace
 
-void keep_swaying_joints(Prototype& prototype, size_t most) {
+std::vector<uint32_t> keep_swaying_joints(Prototype& prototype, size_t most) {
   const std::vector<Joint>& all = prototype.joints;
-  if (all.size() <= most) return;
-  const std::vector<float> motions_m = tip_motions_m(prototype);
   std::vector<uint32_t> kept(all.size());
   std::iota(kept.begin(), kept.end(), 0);
+  if (all.size() <= most) return kept;
+  const std::vector<float> motions_m = tip_motions_m(prototype);
   std::ranges::nth_element(kept, kept.begin() + std::ptrdiff_t(most), {},
                            [&](uint32_t joint) { return std::pair(-motions_m[joint], joint); });
   kept.resize(most);
@@ -52,6 +52,7 @@ void keep_swaying_joints(Prototype& prototype, size_t most) {
   }
   for_each_joint_name(prototype, [&](uint32_t& joint) { joint = renamed[joint]; });
   prototype.joints = std::move(joints);
+  return renamed;
 }
 
 uint32_t carrying_joint(std::span<const Joint> joints, std::span<const uint32_t> named) {

@@ -11,7 +11,8 @@ inline constexpr uint32_t joint_bits = 10;
 inline constexpr size_t max_joints = size_t{1} << joint_bits;
 
 /// Keeps the `most` joints whose tips the wind moves farthest. The other stems become part of their parents.
-void keep_swaying_joints(Prototype& prototype, size_t most = max_joints);
+/// Returns each joint's new number.
+std::vector<uint32_t> keep_swaying_joints(Prototype& prototype, size_t most = max_joints);
 
 /// The outermost joint that carries over half of the things that name `named`. What stands for them all moves with it.
 uint32_t carrying_joint(std::span<const Joint> joints, std::span<const uint32_t> named);

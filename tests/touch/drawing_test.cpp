@@ -77,8 +77,8 @@ TEST_F(SlowPushed, CullingLosesNothingThatHasMoved) {
 
 TEST_F(SlowPushed, EveryTechniqueSwaysWithAllItsJoints) {
   ASSERT_GT(scene.stands[0].prototype.joints.size(), max_joints);
-  const View windy =
-      at_rest(view({{0, 1.5F, 2.5F}, {0, 1.2F, 0}}, {.wind_m_s = 25, .wind_response = 3, .trunk_response = 0, .leaf_response = 0}));
+  const View windy = at_rest(view({{0, 1.5F, 2.5F}, {0, 1.2F, 0}},
+                                  {.wind_m_s = 25, .wind_response = 3, .trunk_response = 0, .leaf_response = 0}));
   const auto apart = [&](const View& seen) {
     const Features features = seen.environment.features();
     return mean_flip(Rig(scene, "full", "{}", features).show(seen).image,
@@ -87,6 +87,18 @@ TEST_F(SlowPushed, EveryTechniqueSwaysWithAllItsJoints) {
   View still = windy;
   still.environment = {};
   EXPECT_LT(apart(windy), apart(still) + 0.003);
+}
+
+TEST_F(Pushed, AFlightCountsEveryStepAndOnlyTreesThatShow) {
+  const auto flight_facing = [&](glm::vec3 target) {
+    return Flight::along(std::vector<Moment>(19, {{{0, 1, 20}, target}}), {64, 48}, 2).animate(scene);
+  };
+  const Flight toward = flight_facing({0, 1, 0});
+  EXPECT_TRUE(toward.shows_disturbed_trees(scene));
+  EXPECT_FALSE(flight_facing({0, 1, 40}).shows_disturbed_trees(scene));
+  // Of its 36 steps, the ball is out of reach for the first few.
+  EXPECT_EQ(toward.steps_before(0).steps, 0);
+  EXPECT_THAT(toward.steps_before(1).steps, testing::AllOf(testing::Gt(20), testing::Lt(36)));
 }
 
 TEST_F(Commands, ResultsTimeTheStepAndSayWhoDrawsIt) {

@@ -6,6 +6,7 @@
 #include "core/scene/load_scene.hpp"
 #include "core/touch/springs.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/wind.hpp"
 #include "tests/touch/fixtures.hpp"
 
 namespace forestlod {
@@ -102,15 +103,32 @@ TEST(Interaction, IsStableAfterABodyIsDroppedIntoACrown) {
   EXPECT_LE(leaves_in_body(scene, settled, true) * 10, leaves_in_body(scene, settled, false));
   EXPECT_LT(farthest_moved_m(scene, settled), 1);
 
-  simulation.advance_to(3.1, {});
-  const Stand& stand = scene.stands[0];
-  const TreePose before(stand.prototype, stand.hinges, settled.trees.at(0).bending);
-  const TreePose after(stand.prototype, stand.hinges, simulation.stir().trees.at(0).bending);
-  const auto trembling = std::ranges::count_if(hinged_leaves(stand.prototype, stand.hinges), [&](const Leaf& leaf) {
-    return !(farthest_apart_m(before.of(leaf.joint), after.of(leaf.joint), stand.hinges.sphere_of(leaf)) < 0.01);
-  });
-  fmt::println("{} leaves still move by a centimetre in a tenth of a second", trembling);
-  EXPECT_LT(trembling, std::ssize(stand.prototype.leaves) / 100);
+  simulation.advance_to(3.5, {});
+  const Stir leaning = simulation.stir();
+  simulation.advance_to(5, {});
+  EXPECT_TRUE(simulation.stir().trees == leaning.trees);
+  simulation.advance_to(5.1, {.wind_m_s = 5});
+  EXPECT_FALSE(simulation.stir().trees == leaning.trees);
+}
+
+TEST(Interaction, ABodyFarAwayDoesNotChangeTheWind) {
+  const Scene with = scene_with_body(small_bush, ball(R"({"time_s": 0, "at": [700, 0]})"));
+  const Scene without = scene_from_json(fmt::format(R"({{"trees": [{}]}})", small_bush));
+  ASSERT_GT(with.stands[0].prototype.joints.size(), without.stands[0].prototype.joints.size());
+  const auto wood = [](const Scene& scene) {
+    const Stand& stand = scene.stands[0];
+    return blown(stand, stand.prototype.wood[0], {.wind_m_s = 12}, 1.7);
+  };
+  EXPECT_TRUE(wood(with) == wood(without));
+}
+
+TEST(Interaction, AModelsSolidCrownStaysOnItsTrunk) {
+  SKIP_WITHOUT_SAMPLES();
+  const std::string model = json_text(sample_file("trees/pmndrs_spruce/tree-spruce-0-0.glb").string());
+  const Scene scene = scene_with_body(fmt::format(R"({{"model": {}, "height_m": 2.4}})", model), walker(1.5F, 0.2F));
+  Simulation simulation(scene);
+  simulation.advance_to(1.5, {});
+  EXPECT_LT(farthest_moved_m(scene, simulation.stir()), 0.3);
 }
 
 /// A leaf of 10 cm that hangs from its top edge, across the Z axis.

@@ -23,7 +23,7 @@ void PaneRenderer::capture(const View& view, const Stopwatch& watch, bool takes_
     passes_ = std::move(captured.passes);
     drawn_.picture = std::move(captured.image);
   }
-  if (view.stir && view.stir->step) figures_.step_ms = view.stir->step->total_ms();
+  if (view.stir && view.stir->times.steps > 0) figures_.step_ms = view.stir->times.total_ms() / view.stir->times.steps;
   if (takes_counts) {
     drawn_.counts = renderer_->draw(view, Capture::counts);
     set_counts(drawn_.counts, figures_);

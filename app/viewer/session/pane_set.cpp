@@ -121,7 +121,8 @@ void PaneSet::report(Slot& slot, const Request& request, std::string note, bool 
   slot.renderer->report(request.manner.show, result);
   result.title = slot.built->subject.title;
   result.note = std::move(note);
-  if (!request.scene->bodies.empty() && !slot.built->technique->draws_interaction())
+  if (output_.view.stir && (request.manner.pushes || !output_.view.stir->trees.empty()) &&
+      !slot.built->technique->draws_interaction())
     result.note += result.note.empty() ? "draws no interaction" : "; draws no interaction";
   result.problem.clear();
   result.stale = false;
@@ -171,7 +172,8 @@ void PaneSet::draw_moving(const Request& request, const Laid& chosen) {
   if (std::ranges::any_of(slots_, &Slot::wants_reference)) {
     // Each moment of a wind, or of a body, is a new scene to the ray tracer.
     if (view.environment.features().wind || (view.stir && (manner.pushes || !request.framing.pose.camera))) {
-      show_reference(request, nullptr, view.stir ? "while bodies move it is not traced" : "in wind it is traced only at rest");
+      show_reference(request, nullptr,
+                     view.stir ? "while bodies move it is not traced" : "in wind it is traced only at rest");
     } else {
       const int coarse = std::max(coarsest_divisor, request.framing.size_px.x / 80);
       const ReferenceFrame frame = reference_->frame(reduced(output_.view, coarse));

@@ -78,7 +78,8 @@ Table runs_table(const Comparison& comparison, bool software) {
   const bool shadows =
       std::ranges::any_of(comparison.runs, [](const Run& run) { return run.mean(&F::shadow_triangles).has_value(); });
   if (shadows) table.header.insert(table.header.end(), {"shadow_triangles", "shadow_fragments"});
-  const bool steps = std::ranges::any_of(comparison.runs, [](const Run& run) { return run.mean(&F::step_ms).has_value(); });
+  const bool steps =
+      std::ranges::any_of(comparison.runs, [](const Run& run) { return run.mean(&F::step_ms).has_value(); });
   if (steps) table.header.emplace_back("step_ms");
   const bool one_cause = std::ranges::all_of(
       comparison.runs, [&](const Run& run) { return exclusion(run) == exclusion(comparison.runs.front()); });
@@ -103,6 +104,9 @@ Table runs_table(const Comparison& comparison, bool software) {
       table.rows.back().insert(table.rows.back().end(), {mean(&F::shadow_triangles), mean(&F::shadow_fragments)});
     if (steps) table.rows.back().push_back(mean(&F::step_ms, 2));
   }
+  if (steps)
+    table.footnotes.emplace_back(
+        "step_ms is of one simulation, which every run repeats; the runs differ only by noise.");
   if (!comparison.every_tick &&
       std::ranges::any_of(comparison.runs, [](const Run& run) { return run.mean(&F::pop).has_value(); }))
     table.footnotes.emplace_back("pop is from a few ticks and can miss a change of level; frames \"all\" misses none.");
