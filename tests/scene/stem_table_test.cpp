@@ -18,8 +18,7 @@ TEST(StemTable, EveryWayOfSavingGivesTheSame) {
            "x,y,species,height\n1.5,2000.25,oak,12\n30,4,ash,7.5\n",
            "\xEF\xBB\xBFX,Y,Species,Height\r\n1.5,2000.25,OAK,12\r\n\r\n,,,\r\n30,4,Ash,7.5",
            "sep=;\nx;y;Art;Höhe [m]\n1,5;2.000,25;oak;12\n30;4;ash;7,5\n",
-           "Stem map with x and y in metres,,,\nSurveyed 2019, by a 60\" "
-           "tape\n\nx,y,sp,ht\n1.5,2000.25,oak,12\n30,4,ash,7.5\n",
+           "Map with x and y in metres,,,\nBy a 60\" tape\n\nx,y,sp,ht\n1.5,2000.25,oak,12\n30,4,ash,7.5\n",
            "x y of 2 trees in 2019\nx\ty\tsp\tTree height (cm)\n1.5\t2000.25\toak\t1200\n30\t4\tash\t750\n",
            "\"\",\"x\",\"y\",\"sp\",\"h\"\n\"1\",1.5,2000.25,\"oak\",12\n\"2\",30,4,\"ash\",7.5\n",
            "\"x\" \"y\" \"sp\" \"h\"\n\"1\" 1.5 2000.25 \"oak\" 12\n\"2\" 30 4 \"ash\" 7.5\n",

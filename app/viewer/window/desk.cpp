@@ -1,7 +1,7 @@
 #include "app/viewer/window/desk.hpp"
 
-#include "app/viewer/window/imgui.hpp"
 #include "app/viewer/session/ball.hpp"
+#include "app/viewer/window/imgui.hpp"
 
 namespace forestlod::viewer {
 
@@ -29,7 +29,8 @@ void Desk::confirm_saved(const std::filesystem::path& file) {
 }
 
 void Desk::toggle_ball() {
-  if (!session.scene() || !(session.manner.pushes ^= true)) return;
+  session.manner.pushes = session.scene() && !session.manner.pushes;
+  if (!session.manner.pushes) return;
   std::vector<BodySpec>& bodies = session.draft.bodies;
   if (std::ranges::any_of(bodies, [](const BodySpec& body) { return body.path.empty(); })) return;
   bodies.push_back(ball_for(*session.scene()));

@@ -213,7 +213,7 @@ std::vector<std::array<Column, 2>> Header::coordinate_pairs(const StemOptions& o
 std::array<Column, 2> Header::coordinates(const StemOptions& options) const {
   std::vector<std::array<Column, 2>> pairs = coordinate_pairs({});
   if (options.x) {
-    const std::array pair{named(*options.x), named(*options.y)};
+    std::array pair{named(*options.x), named(*options.y)};
     for (const std::array<Column, 2>& usual : pairs) {
       if (usual[0].index == pair[0].index && usual[1].index == pair[1].index) return usual;
     }

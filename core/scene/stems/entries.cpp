@@ -117,6 +117,7 @@ class Dealer {
     if (map_.codes.size() > 1 && !others.empty())
       map_.notes.push_back(fmt::format(R"(the entry with no "codes" plants {})", listed(others)));
     std::vector<std::string> absent;
+    absent.reserve(takers_.size());
     for (const auto& [code, planting] : takers_) absent.push_back(code);
     if (!absent.empty()) map_.notes.push_back(fmt::format("no row has the codes {}", listed(absent)));
     return by_code;
@@ -145,7 +146,8 @@ std::vector<std::string> deal_stems(std::span<const StemEntry> entries, bool has
       dealer.fail(
           "is in degrees, and would not line up with the scene's other files; project all to one system in metres");
     }
-    if (static_cast<double>(trees += dealer.map().stems.size()) > tree_count_range.high)
+    trees += dealer.map().stems.size();
+    if (static_cast<double>(trees) > tree_count_range.high)
       dealer.fail(fmt::format("brings the scene over the limit of {} trees", tree_count_range.high));
     dealer.deal();
     for (const std::string& note : dealer.map().notes) notes.push_back(file.filename().string() + ": " + note);

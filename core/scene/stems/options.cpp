@@ -28,6 +28,7 @@ std::span<const std::string_view> units_for(std::optional<Unit> StemOptions::* m
 
 void allow_only(const JsonNode& node, const auto& table) {
   std::vector<std::string_view> keys;
+  keys.reserve(table.size());
   for (const auto& [key, member] : table) keys.emplace_back(key);
   node.allow_keys(keys);
 }
