@@ -35,7 +35,8 @@ void time_stem_map(benchmark::State& state, const std::filesystem::path& scratch
 
 void time_grid(benchmark::State& state, const std::filesystem::path& scratch) {
   const int64_t columns = 1000;
-  std::string text = fmt::format("ncols {}\nnrows {}\nxllcorner 0\nyllcorner 0\ncellsize 2\n", columns, state.range() / columns);
+  std::string text =
+      fmt::format("ncols {}\nnrows {}\nxllcorner 0\nyllcorner 0\ncellsize 2\n", columns, state.range() / columns);
   Random random(1);
   for (int64_t cell = 0; cell < state.range(); ++cell)
     text += cell % 997 < 20 ? "-9999 " : fmt::format("{:.4f} ", random.between(400, 402));
@@ -49,10 +50,9 @@ void time_grid(benchmark::State& state, const std::filesystem::path& scratch) {
 }  // namespace
 
 void register_survey_benchmarks(const std::filesystem::path& scratch) {
-  for (auto* added :
-       {benchmark::RegisterBenchmark("survey/stem_map/commas", time_stem_map, scratch, ','),
-        benchmark::RegisterBenchmark("survey/stem_map/semicolons", time_stem_map, scratch, ';'),
-        benchmark::RegisterBenchmark("survey/grid", time_grid, scratch)}) {
+  for (auto* added : {benchmark::RegisterBenchmark("survey/stem_map/commas", time_stem_map, scratch, ','),
+                      benchmark::RegisterBenchmark("survey/stem_map/semicolons", time_stem_map, scratch, ';'),
+                      benchmark::RegisterBenchmark("survey/grid", time_grid, scratch)}) {
     added->Arg(100'000)->Arg(1'000'000)->UseRealTime();
   }
 }

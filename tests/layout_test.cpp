@@ -10,9 +10,10 @@
 namespace forestlod {
 namespace {
 
-constexpr std::array<std::string_view, 15> layers{
-    "shaders/",   "core/base/",   "core/image/", "core/tree/", "core/scene/",     "core/trace/", "core/touch/",      "core/lod/",
-    "core/bake/", "core/render/", "core/gl/",    "core/vk/",   "core/reference/", "core/experiment/", "techniques/"};
+constexpr std::array<std::string_view, 15> layers{"shaders/",        "core/base/",       "core/image/", "core/tree/",
+                                                  "core/scene/",     "core/trace/",      "core/touch/", "core/lod/",
+                                                  "core/bake/",      "core/render/",     "core/gl/",    "core/vk/",
+                                                  "core/reference/", "core/experiment/", "techniques/"};
 
 ptrdiff_t layer_of(std::string_view path) {
   return std::ranges::find_if(layers, [&](std::string_view layer) { return path.starts_with(layer); }) - layers.begin();

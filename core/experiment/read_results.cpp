@@ -68,7 +68,8 @@ JobResult result_of(const Json& json) {
     result.gpu_bytes = {bytes.at("geometry"), bytes.at("textures"), bytes.at("working")};
   for (const auto& [name, ms] : statistics_of(json.at("passes_ms"))) result.measured.passes.push_back({name, ms});
   result.measured.errors_missing = or_empty<std::string>(json.at("errors_missing"));
-  if (const Json draws = json.value("draws_interaction", Json()); !draws.is_null()) result.draws_interaction = draws.get<bool>();
+  if (const Json draws = json.value("draws_interaction", Json()); !draws.is_null())
+    result.draws_interaction = draws.get<bool>();
   return result;
 }
 

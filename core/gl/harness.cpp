@@ -2,10 +2,10 @@
 
 #include <deque>
 
+#include "core/gl/bodies.hpp"
 #include "core/gl/capturing_frame.hpp"
 #include "core/gl/ground.hpp"
 #include "core/render/record_frame.hpp"
-#include "core/gl/bodies.hpp"
 
 namespace forestlod::gl {
 namespace {

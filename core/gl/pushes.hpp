@@ -17,7 +17,8 @@ class Pushes {
   /// Call it in `update`, and before drawing. It leaves the table bound.
   void follow(const View& view) {
     if (table_.follow(view)) {
-      if (buffer_.bytes < table_.words().size_bytes()) buffer_ = factory_.working_buffer(table_.words().size_bytes() * 5 / 4);
+      if (buffer_.bytes < table_.words().size_bytes())
+        buffer_ = factory_.working_buffer(table_.words().size_bytes() * 5 / 4);
       buffer_.write(0, table_.words());
     }
     if (table_.needed()) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding::pushes_on_gl, buffer_.name);

@@ -201,7 +201,8 @@ class FrameTracer {
   glm::vec3 body_colour(const Hit& hit, bool shaded) const {
     const glm::vec3 normal = glm::normalize(hit.point.normal());
     const glm::vec3 albedo = decode_unorm(hit.point.mesh.vertices[hit.point.vertex(0)].colour);
-    return shade_body(light_, hit.position, normal, albedo, {shaded ? sun_in_shadow(hit.position) : 1, sky_share(hit.position)}, view_.camera.eye);
+    return shade_body(light_, hit.position, normal, albedo,
+                      {shaded ? sun_in_shadow(hit.position) : 1, sky_share(hit.position)}, view_.camera.eye);
   }
 
   float sky_share(glm::vec3 position) const {
@@ -234,7 +235,8 @@ std::optional<std::string> Reference::refusal(const View& view) const {
 ReferenceFrame Reference::frame(const View& view, const Progress& progress) {
   if (const auto reason = refusal(view)) throw InputError(*reason);
   const double time_s = view.environment.features().wind ? view.time_s : 0;
-  const Digest key = digest_of(scene_digest_, view.camera, view.size_px, view.environment.digest(), time_s, view.stir ? view.stir->digest() : Digest());
+  const Digest key = digest_of(scene_digest_, view.camera, view.size_px, view.environment.digest(), time_s,
+                               view.stir ? view.stir->digest() : Digest());
   return cache_.get("reference", key, [&] {
     if (traced_ && !traced_->holds(view.environment, time_s, view.stir.get())) traced_.reset();
     if (!traced_) traced_ = std::make_unique<TracedScene>(scene_, view.environment, time_s, view.stir.get());

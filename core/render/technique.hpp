@@ -51,7 +51,8 @@ class Technique {
   virtual std::vector<NamedAtlas> atlases(size_t /*stand*/) const { return {}; }
 };
 
-inline constexpr std::string_view no_interaction = "it does not draw interaction, so its trees stay at rest where bodies push";
+inline constexpr std::string_view no_interaction =
+    "it does not draw interaction, so its trees stay at rest where bodies push";
 
 /// A technique's line in the registry.
 struct TechniqueInfo {

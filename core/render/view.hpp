@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include <memory>
 #include "core/render/anti_aliasing.hpp"
 #include "core/scene/camera.hpp"
 #include "core/scene/environment.hpp"
-#include <memory>
 
 namespace forestlod {
 

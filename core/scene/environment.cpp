@@ -62,7 +62,7 @@ std::vector<ParamSection> Environment::sections() {
         {"trunk_response", &trunk_response, response, "Multiplies the bending of trunks"},
         {"branch_response", &branch_response, response, "Multiplies the sway of branches"},
         {"leaf_response", &leaf_response, response, "Multiplies the flutter of leaves"},
-{"interaction", &interaction, {}, "Whether the scene's bodies push its trees"}}},
+        {"interaction", &interaction, {}, "Whether the scene's bodies push its trees"}}},
       {"seasons",
        {{"autumn", &autumn, {0, 1}, "How far the leaves have turned"},
         {"drop", &drop, {0, 1}, "The share of the leaves that has fallen"},

@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "core/scene/bodies/bodies.hpp"
 #include "core/scene/canopy.hpp"
 #include "core/scene/environment.hpp"
 #include "core/scene/stand.hpp"
 #include "core/scene/terrain.hpp"
-#include "core/scene/bodies/bodies.hpp"
 
 namespace forestlod {
 

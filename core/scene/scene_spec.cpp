@@ -178,7 +178,7 @@ Json scene_schema() {
                  {"ecology", object(scene.ecology.emplace().params())},
                  {"environment", object(scene.environment.params())},
                  {"bodies", list(body_schema(), 0, max_bodies)},
-{"trees", list(entry, 1, max_entries)}},
+                 {"trees", list(entry, 1, max_entries)}},
                 {"trees"});
 }
 

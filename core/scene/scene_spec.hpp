@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "core/base/json.hpp"
+#include "core/scene/bodies/body_spec.hpp"
 #include "core/scene/land_spec.hpp"
 #include "core/scene/planting_spec.hpp"
 #include "core/scene/scene.hpp"
 #include "core/tree/import/material_choices.hpp"
 #include "core/tree/species/species.hpp"
-#include "core/scene/bodies/body_spec.hpp"
 
 namespace forestlod {
 

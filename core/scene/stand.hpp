@@ -4,9 +4,9 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/glsl.hpp"
-#include "core/tree/sway.hpp"
 #include "core/tree/hinges.hpp"
 #include "core/tree/joints.hpp"
+#include "core/tree/sway.hpp"
 
 namespace forestlod {
 
@@ -39,8 +39,8 @@ struct Stand {
   double paint_s = 0;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.prototype, self.authored_levels, self.digest, self.bounds, self.sway, self.crown, self.hinges, self.trees,
-          self.grow_s, self.paint_s);
+    visit(self.prototype, self.authored_levels, self.digest, self.bounds, self.sway, self.crown, self.hinges,
+          self.trees, self.grow_s, self.paint_s);
   }
 };
 

@@ -30,7 +30,8 @@ class Gatherer {
 
  private:
   glm::vec3 blown_at(uint32_t joint, glm::vec3 point) const {
-    return shown_.bends.empty() ? glm::vec3(0) : swayed(shown_.gust, shown_.stand.crown, shown_.bends[joint], point) - point;
+    return shown_.bends.empty() ? glm::vec3(0)
+                                : swayed(shown_.gust, shown_.stand.crown, shown_.bends[joint], point) - point;
   }
 
   /// In tree space.

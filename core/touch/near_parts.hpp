@@ -38,6 +38,8 @@ inline bool touches(const Box& box, const Sphere& sphere) {
   return glm::dot(apart, apart) <= sphere.radius * sphere.radius;
 }
 
-inline glm::vec3 to_tree(const Tree& tree, glm::vec3 world) { return turn_to_tree(tree, world - tree.position) / tree.scale; }
+inline glm::vec3 to_tree(const Tree& tree, glm::vec3 world) {
+  return turn_to_tree(tree, world - tree.position) / tree.scale;
+}
 
 }  // namespace forestlod

@@ -7,7 +7,10 @@
 namespace forestlod {
 
 PartShapes::PartShapes(RTCDevice device, const Prototype& prototype)
-    : device_(device), prototype_(prototype), stems_(prototype.joints.size()), base_leaves_(prototype.base_leaves.size()) {
+    : device_(device),
+      prototype_(prototype),
+      stems_(prototype.joints.size()),
+      base_leaves_(prototype.base_leaves.size()) {
   for (const Mesh& mesh : prototype.wood) {
     auto& by_joint = wood_.emplace_back(prototype.joints.size());
     for (size_t corner = 0; corner < mesh.indices.size(); ++corner) {

@@ -23,13 +23,15 @@ struct LimbProbe {
 };
 
 std::array<glm::vec3, 3> corners_of(const Mesh& mesh, size_t triangle) {
-  return {corner_of(mesh, triangle, 0).position, corner_of(mesh, triangle, 1).position, corner_of(mesh, triangle, 2).position};
+  return {corner_of(mesh, triangle, 0).position, corner_of(mesh, triangle, 1).position,
+          corner_of(mesh, triangle, 2).position};
 }
 
 /// In rows along its longest edge.
 void cover_triangle(std::array<glm::vec3, 3> corners, uint32_t limb, float spacing_m, std::vector<LimbProbe>& probes) {
   const auto edge_m = [&](size_t first) { return glm::distance(corners[first], corners[(first + 1) % 3]); };
-  for (int turn = 0; turn < 2 && edge_m(0) < std::max(edge_m(1), edge_m(2)); ++turn) std::ranges::rotate(corners, corners.begin() + 1);
+  for (int turn = 0; turn < 2 && edge_m(0) < std::max(edge_m(1), edge_m(2)); ++turn)
+    std::ranges::rotate(corners, corners.begin() + 1);
   const glm::vec3 across = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
   if (edge_m(0) < 2 * spacing_m || glm::length(across) < 1e-12F) return;
   const auto shares = [&](float length_m, auto visit) {
@@ -39,9 +41,8 @@ void cover_triangle(std::array<glm::vec3, 3> corners, uint32_t limb, float spaci
   shares(glm::length(across) / edge_m(0), [&](float up) {
     const glm::vec3 from = glm::mix(corners[0], corners[2], up);
     const glm::vec3 to = glm::mix(corners[1], corners[2], up);
-    shares(glm::distance(from, to), [&](float along) {
-      probes.push_back({{glm::mix(from, to, along), 0, glm::normalize(across)}, limb});
-    });
+    shares(glm::distance(from, to),
+           [&](float along) { probes.push_back({{glm::mix(from, to, along), 0, glm::normalize(across)}, limb}); });
   });
 }
 

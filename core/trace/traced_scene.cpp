@@ -6,10 +6,10 @@
 #include <deque>
 #include <numeric>
 
-#include "core/base/parallel.hpp"
-#include "core/trace/posed_tree.hpp"
-#include "core/trace/embree.hpp"
 #include <map>
+#include "core/base/parallel.hpp"
+#include "core/trace/embree.hpp"
+#include "core/trace/posed_tree.hpp"
 
 namespace forestlod {
 namespace {
@@ -39,7 +39,7 @@ void reject_holes(const RTCFilterFunctionNArguments* query) {
 /// With no `moved` positions it has the mesh's own.
 void attach_part(RTCDevice device, RTCScene scene, Part& part, std::span<const glm::vec3> moved = {}) {
   RTCGeometry geometry = new_triangles(device, part.mesh, part.mesh.indices, moved);
-rtcSetGeometryUserData(geometry, &part);
+  rtcSetGeometryUserData(geometry, &part);
   if (part.material == nullptr) rtcSetGeometryMask(geometry, 1 | ground_bit);
   if (part.material != nullptr && (part.material->cutout || !part.drops.empty())) {
     rtcSetGeometryIntersectFilterFunction(geometry, reject_holes);
@@ -50,7 +50,9 @@ rtcSetGeometryUserData(geometry, &part);
 
 class TracedStand {
  public:
-  TracedStand(RTCDevice device, const Stand& stand, const Environment& environment, double time_s, std::map<uint32_t, TreePose> pushed) : stand_(stand), pushed_(std::move(pushed)) {
+  TracedStand(RTCDevice device, const Stand& stand, const Environment& environment, double time_s,
+              std::map<uint32_t, TreePose> pushed)
+      : stand_(stand), pushed_(std::move(pushed)) {
     if (environment.drop > 0 && sheds(stand.prototype)) {
       for (const Tree& tree : stand.trees)
         drops_.push_back(season_of(environment.season(), stand.crown, tree.random).drop);
@@ -71,7 +73,8 @@ class TracedStand {
       if (moves) owners.emplace_back(tree);
     }
     shapes_.resize(owners.size());
-    parallel_for(owners.size(), [&](size_t index) { shapes_[index] = shape_of(device, owners[index], environment.wind(time_s)); });
+    parallel_for(owners.size(),
+                 [&](size_t index) { shapes_[index] = shape_of(device, owners[index], environment.wind(time_s)); });
   }
 
   void attach_trees(RTCDevice device, RTCScene world) const {
@@ -100,7 +103,8 @@ class TracedStand {
     const glm::vec3 position =
         moved.empty() ? point.position() : point.blend([&](uint32_t vertex) { return moved[part][vertex]; });
     Hit hit{&stand_, &stand_.trees[tree], point, to_world(stand_.trees[tree], position)};
-    if (const TreePose* pushed = pushed_pose(tree)) hit.turn = pushed->of(point.mesh.vertices[point.vertex(0)].joint).turn;
+    if (const TreePose* pushed = pushed_pose(tree))
+      hit.turn = pushed->of(point.mesh.vertices[point.vertex(0)].joint).turn;
     return hit;
   }
 
@@ -171,7 +175,8 @@ TracedScene::TracedScene(const Scene& scene, const Environment& environment, dou
     pushed[bent.stand].try_emplace(bent.tree, stand.prototype, stand.hinges, bent.bending);
   }
   for (size_t index = 0; const Stand& stand : scene.stands) {
-    parts_->stands.emplace_back(device, stand, environment, time_s, std::move(pushed[index++])).attach_trees(device, parts_->world.get());
+    parts_->stands.emplace_back(device, stand, environment, time_s, std::move(pushed[index++]))
+        .attach_trees(device, parts_->world.get());
   }
   attach_part(device, parts_->world.get(), parts_->ground);
   if (stir != nullptr) attach_part(device, parts_->world.get(), parts_->bodies);

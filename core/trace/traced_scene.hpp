@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "core/scene/scene.hpp"
-#include "core/tree/surface_point.hpp"
 #include "core/scene/stir.hpp"
+#include "core/tree/surface_point.hpp"
 
 namespace forestlod {
 

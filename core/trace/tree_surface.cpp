@@ -33,7 +33,8 @@ glsl::Surface tree_surface(const Hit& hit, const Environment& environment, glm::
   float translucency = crown.translucency;
   if (const Texture& map = material.normal; environment.normal_maps && !map.mips.empty()) {
     const glm::vec4 texel = sample_bilinear(map.mips.front(), map.wrap, hit.point.uv(), decode_unorm);
-    normal = with_normal_map(texel, hit.point, glm::conjugate(hit.turn) * turn_to_tree(tree, glm::normalize(eye - hit.position)));
+    normal = with_normal_map(texel, hit.point,
+                             glm::conjugate(hit.turn) * turn_to_tree(tree, glm::normalize(eye - hit.position)));
     translucency = glsl::mapped_translucency(texel.a, translucency);
   }
   return {.position = hit.position,

@@ -16,7 +16,8 @@ Hinges::Hinges(const Prototype& prototype)
   for (const Mesh& mesh : prototype.wood) {
     for (size_t corner = 0; corner < mesh.indices.size(); ++corner) {
       const Vertex& vertex = mesh.vertices[mesh.indices[corner]];
-      for (const uint32_t joint : {vertex.joint, joint_of_triangle(mesh, corner / 3)}) boxes[joint].add(vertex.position);
+      for (const uint32_t joint : {vertex.joint, joint_of_triangle(mesh, corner / 3)})
+        boxes[joint].add(vertex.position);
     }
   }
   for (size_t index = 0; const Leaf& leaf : prototype.leaves) {

@@ -5,7 +5,8 @@
 namespace forestlod::vk {
 
 BodyMeshes::BodyMeshes(Factory& factory, const Bodies& bodies)
-    : mesh_(factory.mesh(bodies.joined(), 0)), limbs_(factory.working_buffer(bodies.limb_count * sizeof(Rigid), Access::host_writes)) {}
+    : mesh_(factory.mesh(bodies.joined(), 0)),
+      limbs_(factory.working_buffer(bodies.limb_count * sizeof(Rigid), Access::host_writes)) {}
 
 void BodyMeshes::draw(Frame& frame, const Stir& stir) const {
   std::ranges::copy(stir.limbs, limbs_.mapped<Rigid>().begin());

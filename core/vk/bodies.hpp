@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/vk/drawer.hpp"
 #include "core/scene/scene.hpp"
 #include "core/scene/stir.hpp"
+#include "core/vk/drawer.hpp"
 
 namespace forestlod::vk {
 

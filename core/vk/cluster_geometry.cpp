@@ -123,9 +123,10 @@ std::vector<Mesh> ClusterGeometry::unpack(std::span<const uint32_t> chosen_clust
       }
     }
     for (const ClusterVertex& vertex : std::span(vertices).subspan(cluster.first_vertex, vertex_count_of(cluster))) {
-      mesh.vertices.push_back({position_of(vertex, grid), normal_of(vertex),
-                               cluster.uv_low + cluster.uv_size * glm::unpackUnorm2x16(vertex.uv),
-                               std::bit_cast<Rgba8>(vertex.colour), joint_of(vertex) | uint32_t{high_joints[static_cast<size_t>(&vertex - vertices.data())]} << joint_bits});
+      mesh.vertices.push_back(
+          {position_of(vertex, grid), normal_of(vertex),
+           cluster.uv_low + cluster.uv_size * glm::unpackUnorm2x16(vertex.uv), std::bit_cast<Rgba8>(vertex.colour),
+           joint_of(vertex) | uint32_t{high_joints[static_cast<size_t>(&vertex - vertices.data())]} << joint_bits});
     }
   }
   std::vector<Mesh> meshes;

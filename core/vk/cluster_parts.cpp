@@ -18,9 +18,14 @@ ClusterParts::ClusterParts(Factory& factory, WorkQueues& queues, const Scene& sc
     std::vector<uint8_t> high_joints = many_joints ? geometry.high_joints : std::vector<uint8_t>();
     // Shaders read whole words.
     high_joints.resize((high_joints.size() + 3) / 4 * 4);
-    rows.push_back({geometry.grid, address_of(geometry.vertices), address_of(geometry.triangles),
-                    factory.features().moves_leaves() ? address_of(geometry.stalks) : glm::uvec2(0), many_joints ? address_of(high_joints) : glm::uvec2(0), {},
-                    static_cast<uint32_t>(clusters.size()), queues.size()});
+    rows.push_back({geometry.grid,
+                    address_of(geometry.vertices),
+                    address_of(geometry.triangles),
+                    factory.features().moves_leaves() ? address_of(geometry.stalks) : glm::uvec2(0),
+                    many_joints ? address_of(high_joints) : glm::uvec2(0),
+                    {},
+                    static_cast<uint32_t>(clusters.size()),
+                    queues.size()});
     clusters.insert(clusters.end(), geometry.clusters.begin(), geometry.clusters.end());
     for (uint32_t index = 0; const Material& material : scene.stands[stand].prototype.materials) {
       const uint32_t first_queue = queues.add_phases(1);

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/render/record_frame.hpp"
+#include "core/vk/bodies.hpp"
 #include "core/vk/capturing_frame.hpp"
 #include "core/vk/ground.hpp"
-#include "core/vk/bodies.hpp"
 
 namespace forestlod::vk {
 namespace {

@@ -28,7 +28,9 @@ class Pushes {
   }
 
   /// It binds nothing where the table is not needed.
-  Binding binding() const { return buffer_ ? Binding(binding::pushes, *buffer_) : Binding(binding::pushes, VkDescriptorImageInfo()); }
+  Binding binding() const {
+    return buffer_ ? Binding(binding::pushes, *buffer_) : Binding(binding::pushes, VkDescriptorImageInfo());
+  }
 
  private:
   Factory& factory_;

@@ -18,13 +18,15 @@ std::vector<glm::vec4> follow_leaves(const LodForest& forest, const Hinges& hing
       if (!is_leaf) stray = follows[child];
       if (theirs != own) {
         const Sphere sphere = is_leaf ? forest.references.sphere_of(child) : Sphere{below.centre, below.radius};
-        stray += glm::vec4(theirs * sphere.centre - own * sphere.centre, chord_between(theirs.turn, own.turn) * sphere.radius);
+        stray += glm::vec4(theirs * sphere.centre - own * sphere.centre,
+                           chord_between(theirs.turn, own.turn) * sphere.radius);
       }
       mean += glm::vec3(stray) / static_cast<float>(node.child_count);
       ++child;
     }
     float farthest_m = 0;
-    for (const glm::vec4 stray : strays) farthest_m = std::max(farthest_m, glm::distance(glm::vec3(stray), mean) + stray.w);
+    for (const glm::vec4 stray : strays)
+      farthest_m = std::max(farthest_m, glm::distance(glm::vec3(stray), mean) + stray.w);
     follows[index] = {mean, farthest_m};
   }
   return follows;

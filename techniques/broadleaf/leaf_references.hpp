@@ -27,7 +27,8 @@ struct LeafReferences {
   size_t bytes() const;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.grid, self.least_scale, self.scale_octaves, self.leaves, self.styles, self.bases, self.chunks, self.sources);
+    visit(self.grid, self.least_scale, self.scale_octaves, self.leaves, self.styles, self.bases, self.chunks,
+          self.sources);
   }
 };
 

@@ -31,7 +31,8 @@ struct Batch {
 };
 
 template <class Factory>
-std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& forest, const PushTable& pushes, auto... table_options) {
+std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& forest, const PushTable& pushes,
+                                           auto... table_options) {
   std::vector<Batch<Factory>> batches;
   for (const Stand& stand : forest.scene->stands) {
     Batch<Factory> batch{
@@ -42,8 +43,7 @@ std::vector<Batch<Factory>> upload_batches(Factory& factory, const Forest& fores
       ProgramSpec spec = material_program(material);
       spec.defines = pushes.with_pushes(spec.defines);
       batch.parts.push_back({factory.mesh(mesh, 0), factory.texture(material.albedo),
-                             factory.texture(normal_map_of(material, factory.features())),
-                             factory.program(spec),
+                             factory.texture(normal_map_of(material, factory.features())), factory.program(spec),
                              forest.depth_prepass && (material.cutout || material.tissue == Tissue::leaf)});
     }
     batches.push_back(std::move(batch));

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/gl/drawer.hpp"
-#include "core/vk/drawer.hpp"
 #include "core/render/push_table.hpp"
+#include "core/vk/drawer.hpp"
 
 namespace forestlod::full {
 

@@ -20,8 +20,7 @@ class Full final : public Technique, public gl::Uploadable, public vk::Uploadabl
   void build(const Scene& scene, const BuildContext& context) override {
     forest_.scene = &scene;
     forest_.meshes.resize(scene.stands.size());
-    parallel_for(scene.stands.size(), context.progress,
-                 [&](size_t index) {
+    parallel_for(scene.stands.size(), context.progress, [&](size_t index) {
       const Stand& stand = scene.stands[index];
       forest_.meshes[index] = expand_tree(stand.prototype, hinged_leaves(stand.prototype, stand.hinges));
     });
@@ -43,7 +42,8 @@ void full::find_visible(const Stand& stand, const View& view, const PushTable& p
   visible.clear();
   for (const Tree& tree : stand.trees) {
     const Sphere sphere = stand.sphere_of(tree);
-    if (sphere_in_frustum(frustum, sphere.centre, sphere.radius + (reach_m + pushes.reach_m(tree)) * tree.scale)) visible.push_back(tree);
+    if (sphere_in_frustum(frustum, sphere.centre, sphere.radius + (reach_m + pushes.reach_m(tree)) * tree.scale))
+      visible.push_back(tree);
   }
   std::ranges::stable_sort(visible, {},
                            [&](const Tree& tree) { return glm::distance(tree.position, view.camera.eye); });

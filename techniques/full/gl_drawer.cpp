@@ -1,13 +1,14 @@
+#include "core/gl/pushes.hpp"
 #include "core/render/bindings.hpp"
 #include "techniques/full/batches.hpp"
-#include "core/gl/pushes.hpp"
 
 namespace forestlod::full {
 namespace {
 
 class GlDrawer final : public gl::Drawer {
  public:
-  GlDrawer(gl::Factory& factory, const Forest& forest) : pushes_(factory, PushTable(*forest.scene)), batches_(upload_batches(factory, forest, pushes_.table())) {}
+  GlDrawer(gl::Factory& factory, const Forest& forest)
+      : pushes_(factory, PushTable(*forest.scene)), batches_(upload_batches(factory, forest, pushes_.table())) {}
 
   void update(const View& view) override { pushes_.follow(view); }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/render/bindings.hpp"
-#include "techniques/full/batches.hpp"
 #include "core/vk/pushes.hpp"
+#include "techniques/full/batches.hpp"
 
 namespace forestlod::full {
 namespace {
@@ -10,7 +10,8 @@ namespace {
 class VulkanDrawer final : public vk::Drawer {
  public:
   VulkanDrawer(vk::Factory& factory, const Forest& forest)
-      : pushes_(factory, PushTable(*forest.scene)), batches_(upload_batches(factory, forest, pushes_.table(), vk::Access::host_writes)) {}
+      : pushes_(factory, PushTable(*forest.scene)),
+        batches_(upload_batches(factory, forest, pushes_.table(), vk::Access::host_writes)) {}
 
   void update(const View& view) override { pushes_.follow(view); }
 
@@ -26,7 +27,7 @@ class VulkanDrawer final : public vk::Drawer {
       frame.bind({{binding::crown, batch.buffers.crown},
                   {binding::pose, batch.buffers.pose},
                   pushes_.binding(),
-{binding::albedo, part.albedo},
+                  {binding::albedo, part.albedo},
                   {binding::normal, part.normal}});
       batch.table.bind_as_vertices(frame.commands(), 1);
       part.mesh.bind(frame.commands());

@@ -24,7 +24,8 @@ TEST(Csv, AStrayQuoteSwallowsNoRows) {
 
 RC_GTEST_PROP(Csv, ReadsWhatItWrites, (const std::string& first, const std::string& second)) {
   const std::vector<std::string> row{"a" + first, "b" + second};
-  RC_ASSERT(read_csv(csv_text(row[0]) + "," + csv_text(row[1]) + "\n", "t") == std::vector<std::vector<std::string>>{row});
+  RC_ASSERT(read_csv(csv_text(row[0]) + "," + csv_text(row[1]) + "\n", "t") ==
+            std::vector<std::vector<std::string>>{row});
 }
 
 TEST(Numerals, FollowTheDecimalMark) {

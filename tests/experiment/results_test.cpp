@@ -207,8 +207,8 @@ TEST(Tables, KeepWordsAsTextAndNumbersUnrounded) {
                     {{"=1+1", Cell::estimate(Estimate{12345.678, 0, 3}, Bound::at_most)},
                      {"[<b>$_&#{}^~\\x", Cell::missing("not reached")}}};
   EXPECT_THAT(read_csv(table_csv(table), "table"), ElementsAre(ElementsAre("name", "ms", "ms_margin", "ms_note"),
-                                                      ElementsAre("'=1+1", "12345.678", "0", "at most"),
-                                                      ElementsAre("[<b>$_&#{}^~\\x", "", "", "not reached")));
+                                                               ElementsAre("'=1+1", "12345.678", "0", "at most"),
+                                                               ElementsAre("[<b>$_&#{}^~\\x", "", "", "not reached")));
   EXPECT_THAT(
       table_latex(table),
       AllOf(

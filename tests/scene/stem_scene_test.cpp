@@ -26,15 +26,17 @@ class StemScene : public testing::Test {
   }
 
   TempFolder folder;
-  std::filesystem::path plot = folder.write("plot.csv", "x,y,sp,h\n500010,4000000,QURU,20\n500030,4000000,pist,8\n"
-                                                        "500020,4000040,qual,15\n500020,4000010,NA,3\n");
+  std::filesystem::path plot = folder.write("plot.csv",
+                                            "x,y,sp,h\n500010,4000000,QURU,20\n500030,4000000,pist,8\n"
+                                            "500020,4000040,qual,15\n500020,4000010,NA,3\n");
 };
 
 TEST_F(StemScene, IsCentredWithNorthAtMinusZAndItsOwnHeights) {
   const Scene scene = load(bushes_at(plot));
   std::map<std::pair<float, float>, float> heights_m;
   for (const Stand& stand : scene.stands) {
-    for (const Tree& tree : stand.trees) heights_m[{tree.position.x, tree.position.z}] = tree.scale * stand.bounds.height_m();
+    for (const Tree& tree : stand.trees)
+      heights_m[{tree.position.x, tree.position.z}] = tree.scale * stand.bounds.height_m();
   }
   ASSERT_EQ(heights_m.size(), 4);
   EXPECT_NEAR(heights_m.at({-10, 20}), 20, 1e-3);
@@ -57,13 +59,15 @@ TEST_F(StemScene, CodesDealTheRowsAndSurviveBeingWrittenOut) {
 TEST_F(StemScene, NoRowIsLostOrPlantedTwice) {
   const auto two = [&](std::string_view first, std::string_view second) {
     return error_of(fmt::format(R"({{"trees": [{{"species": "oak", "positions": "plot.csv"{}}},
-                                               {{"species": "ash", "positions": "plot.csv"{}}}]}})", first, second));
+                                               {{"species": "ash", "positions": "plot.csv"{}}}]}})",
+                                first, second));
   };
   EXPECT_THAT(two(R"(, "codes": ["quru"])", R"(, "codes": ["qual"])"), HasSubstr(R"(no entry takes: "pist", "")"));
   EXPECT_THAT(two("", ""), HasSubstr(R"(trees[1]: an earlier entry takes all the other rows)"));
   EXPECT_THAT(two(R"(, "codes": ["quru"])", R"(, "codes": ["Quru"])"), HasSubstr("another entry's too"));
   EXPECT_THAT(two(R"(, "codes": ["qrru"])", ""), HasSubstr("trees[0]: it gets no row"));
-  EXPECT_THAT(two(R"(, "codes": ["quru"], "decimal_mark": ".")", R"(, "decimal_mark": ",")"), HasSubstr("says otherwise"));
+  EXPECT_THAT(two(R"(, "codes": ["quru"], "decimal_mark": ".")", R"(, "decimal_mark": ",")"),
+              HasSubstr("says otherwise"));
   EXPECT_THAT(error_of(R"({"trees": [{"species": "oak", "codes": ["a"]}]})"), HasSubstr("applies to a stem map"));
   folder.write("plot.xlsx", "PK");
   EXPECT_THAT(error_of(R"({"trees": [{"species": "oak", "positions": "plot.xlsx"}]})"), HasSubstr("save it as CSV"));
@@ -90,8 +94,9 @@ TEST_F(StemScene, LinesUpWithAGridInTheSameCoordinates) {
   EXPECT_EQ(seen_from_above(foot), glm::vec2(0, -20));
   EXPECT_NEAR(scene.terrain.height_at(seen_from_above(foot)), 0.1 * 15 + 0.5 * 45, 0.01);
   folder.write("far.csv", "x,y\n10,20\n");
-  EXPECT_THAT(error_of(R"({"terrain": {"heightmap": "site.asc"}, "trees": [{"species": "bush", "positions": "far.csv"}]})"),
-              HasSubstr("the tree at 10, 20 is off the heightmap, which has x from 500000.0 to 500040.0 and y from 3999990.0"));
+  EXPECT_THAT(
+      error_of(R"({"terrain": {"heightmap": "site.asc"}, "trees": [{"species": "bush", "positions": "far.csv"}]})"),
+      HasSubstr("the tree at 10, 20 is off the heightmap, which has x from 500000.0 to 500040.0 and y from 3999990.0"));
 }
 
 TEST_F(StemScene, TheScbiPlotIsTheSameWhereverItsOriginIs) {
@@ -104,7 +109,8 @@ TEST_F(StemScene, TheScbiPlotIsTheSameWhereverItsOriginIs) {
 
   std::string moved;
   for (std::vector<std::string>& row : read_csv(read_file(file), "plot")) {
-    for (const size_t axis : {20U, 21U}) row[axis] = moved.empty() ? row[axis] : fmt::format("{:.6f}", std::stod(row[axis]) + 4e6);
+    for (const size_t axis : {20U, 21U})
+      row[axis] = moved.empty() ? row[axis] : fmt::format("{:.6f}", std::stod(row[axis]) + 4e6);
     for (const size_t column : {6U, 7U, 8U, 20U, 21U}) moved += row[column] + (column == 21 ? "\n" : ",");
   }
   EXPECT_EQ(load(bushes_at(folder.write("moved.csv", moved), columns)).digest(), scene.digest());

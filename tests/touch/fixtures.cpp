@@ -24,7 +24,8 @@ std::vector<Capsule> capsules_in_world(const Body& body, const Stir& stir) {
 }
 
 TreePose pose_of(const Scene& scene, uint32_t stand, uint32_t tree, std::span<const BentTree> trees) {
-  const auto bent = std::ranges::find_if(trees, [&](const BentTree& own) { return own.stand == stand && own.tree == tree; });
+  const auto bent =
+      std::ranges::find_if(trees, [&](const BentTree& own) { return own.stand == stand && own.tree == tree; });
   return {scene.stands[stand].prototype, scene.stands[stand].hinges, bent != trees.end() ? bent->bending : Bending()};
 }
 
@@ -44,8 +45,8 @@ Scene scene_with_body(std::string_view trees, std::string_view body) {
 }
 
 std::string walker(float reach_m, float z_m) {
-  return fmt::format(R"({{"path": [{{"time_s": 0, "at": [-{0}, {1}]}}, {{"time_s": {2}, "at": [{0}, {1}]}}]}})", reach_m,
-                     z_m, 2 * reach_m / 1.2F);
+  return fmt::format(R"({{"path": [{{"time_s": 0, "at": [-{0}, {1}]}}, {{"time_s": {2}, "at": [{0}, {1}]}}]}})",
+                     reach_m, z_m, 2 * reach_m / 1.2F);
 }
 
 size_t leaves_in_body(const Scene& scene, const Stir& stir, bool bent) {
@@ -61,7 +62,8 @@ size_t leaves_in_body(const Scene& scene, const Stir& stir, bool bent) {
         const float length_m = stand.hinges.sphere_of(leaf).radius * tree.scale;
         if (glm::distance(stalk, body.centre) > body.radius + length_m) continue;
         cut += std::ranges::any_of(capsules, [&](const Capsule& capsule) {
-          return distance_m(capsule, stalk) < length_m && is_cut(stand.prototype.base_leaves[leaf.base], in_world, capsule);
+          return distance_m(capsule, stalk) < length_m &&
+                 is_cut(stand.prototype.base_leaves[leaf.base], in_world, capsule);
         });
       }
     }

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "app/viewer/session/pane_renderer.hpp"
 #include "app/viewer/session/ball.hpp"
+#include "app/viewer/session/pane_renderer.hpp"
 
 namespace forestlod::viewer {
 

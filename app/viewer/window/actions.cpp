@@ -132,7 +132,7 @@ void Actions::add_view_actions() {
   actions_.push_back({"View", "Freeze levels and culling", ImGuiKey_F, [this] { desk_.toggle_freeze(); },
                       [&manner] { return manner.frozen.has_value(); }});
   actions_.push_back({"View", "Push with a ball under the mouse", ImGuiKey_B, [this] { desk_.toggle_ball(); },
-[&manner] { return manner.pushes; }});
+                      [&manner] { return manner.pushes; }});
   add_switch("Magnifier", ImGuiKey_M, desk_.magnifier);
   add_switch("Labels", ImGuiKey_H, desk_.labels);
   add_switch("Controls", ImGuiKey_F2, preferences.sidebar);

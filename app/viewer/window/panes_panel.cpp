@@ -52,7 +52,8 @@ void show_problem(Pane& pane, const PaneResult* result, const Area& area) {
 void aim_ball(Session& session, glm::vec2 share) {
   const Output& output = session.output();
   if (!output.scene || output.scene->bodies.steered() == nullptr) return;
-  session.manner.ball = ball_foot_along(*output.scene, output.view.camera, output.view.ray_from_clip() * glm::vec3(2.0F * share - 1.0F, 1));
+  session.manner.ball = ball_foot_along(*output.scene, output.view.camera,
+                                        output.view.ray_from_clip() * glm::vec3(2.0F * share - 1.0F, 1));
 }
 
 }  // namespace
@@ -172,7 +173,8 @@ void PanesPanel::draw(Desk& desk, glm::vec2 size) {
     draw_pane(desk, each);
     if (!hovered || !each.shown.holds(ImGui::GetMousePos())) continue;
     if (clicked && !wipes) desk.selected = each.pane;
-    if (desk.session.manner.pushes) aim_ball(desk.session, (glm::vec2(ImGui::GetMousePos()) - each.picture.corner) / each.picture.size);
+    if (desk.session.manner.pushes)
+      aim_ball(desk.session, (glm::vec2(ImGui::GetMousePos()) - each.picture.corner) / each.picture.size);
     if (desk.magnifier && !dragged && each.picture.holds(ImGui::GetMousePos())) magnify(desk, each.picture);
   }
   if (wipes && (desk.labels || on_wipe)) {

@@ -88,7 +88,8 @@ void Viewer::pass_on_motion() {
   const bool blows = ((windy && desk_.wind_blows) || manner.pushes) && !manner.frozen;
   manner.moving = transport.playing() || blows || ImGui::GetTime() < desk_.moving_until_s;
   // A free camera has no time of its own. Wind that is held still must not get one either.
-  const bool clocked = manner.moving && (!transport.playing() || manner.pushes) && (blows || (session.framing.pose.camera && !windy));
+  const bool clocked =
+      manner.moving && (!transport.playing() || manner.pushes) && (blows || (session.framing.pose.camera && !windy));
 
   if (!clocked) manner.clock_s.reset();
   if (clocked && (blows || session.framing.pose != last_pose_)) manner.clock_s = ImGui::GetTime();

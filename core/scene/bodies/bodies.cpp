@@ -24,7 +24,8 @@ std::vector<Body::Stop> stops_along(std::span<const Waypoint> path) {
       const float wanted_rad = std::atan2(step.x, step.y);
       // It starts out facing the way that it first goes.
       for (size_t index = heading_rad ? stops.size() - 1 : 0; index < stops.size(); ++index) {
-        stops[index].heading_rad = heading_rad ? *heading_rad + std::remainder(wanted_rad - *heading_rad, 2 * pi) : wanted_rad;
+        stops[index].heading_rad =
+            heading_rad ? *heading_rad + std::remainder(wanted_rad - *heading_rad, 2 * pi) : wanted_rad;
       }
       heading_rad = stops.back().heading_rad;
     }
@@ -53,7 +54,8 @@ void add_limbs(const Body& body, float time_s, const Terrain& terrain, std::vect
   const glm::vec3 ground(0, terrain.height_at(seen_from_above(now.at.place)), 0);
   const Rigid whole{turn_by({0, now.heading_rad, 0}), now.at.place + ground};
   if (body.shape != BodyShape::figure) return limbs.push_back(whole);
-  const float speed_m_s = (stop_at(body.stops, time_s + 0.25F).walked_m - stop_at(body.stops, time_s - 0.25F).walked_m) * 2;
+  const float speed_m_s =
+      (stop_at(body.stops, time_s + 0.25F).walked_m - stop_at(body.stops, time_s - 0.25F).walked_m) * 2;
   const float vigour = std::min(speed_m_s / (0.5F * body.height_m), 1.0F);
   for (const Rigid& limb : figure_pose(now.walked_m / (figure_stride * body.height_m), vigour)) {
     limbs.push_back(whole * Rigid{limb.turn, limb.shift * body.height_m});
@@ -64,7 +66,8 @@ Mesh mesh_of(const BodySpec& spec, std::vector<std::string>& notes) {
   if (spec.shape == BodyShape::model) return read_body_model(spec.model, spec.height_m, notes);
   const bool is_figure = spec.shape == BodyShape::figure;
   Mesh mesh = mesh_of_capsules(is_figure ? figure_capsules() : std::vector{ball_capsule()}, spec.triangles);
-  for (Vertex& vertex : mesh.vertices) vertex.position *= spec.height_m.value_or(is_figure ? figure_height_m : ball_height_m);
+  for (Vertex& vertex : mesh.vertices)
+    vertex.position *= spec.height_m.value_or(is_figure ? figure_height_m : ball_height_m);
   return mesh;
 }
 
@@ -99,9 +102,10 @@ const Body* Bodies::steered() const {
 Bodies make_bodies(std::span<const BodySpec> specs, std::vector<std::string>& notes) {
   Bodies bodies;
   for (const BodySpec& spec : specs) {
-    Body& body = bodies.all.emplace_back(spec.shape, 0, bodies.limb_count, mesh_of(spec, notes), stops_along(spec.path));
-for (Vertex& vertex : body.mesh.vertices) {
-body.height_m = std::max(body.height_m, vertex.position.y);
+    Body& body =
+        bodies.all.emplace_back(spec.shape, 0, bodies.limb_count, mesh_of(spec, notes), stops_along(spec.path));
+    for (Vertex& vertex : body.mesh.vertices) {
+      body.height_m = std::max(body.height_m, vertex.position.y);
       vertex.colour = encode_unorm({spec.colour, 1});
       vertex.joint += body.first_limb;
     }

@@ -21,7 +21,9 @@ struct Body {
   Mesh mesh;
   std::vector<Stop> stops;
 
-  static void fields(auto& self, auto& visit) { visit(self.shape, self.height_m, self.first_limb, self.mesh, self.stops); }
+  static void fields(auto& self, auto& visit) {
+    visit(self.shape, self.height_m, self.first_limb, self.mesh, self.stops);
+  }
 };
 
 /// What moves through a scene and pushes its trees. Each is made of rigid limbs.

@@ -74,10 +74,11 @@ Json body_to_json(BodySpec body) {
 
 Json body_schema() {
   using namespace schema;
-  const Json waypoint = object({},
-                               {{"time_s", number(time_range_s, "When it is here")},
-                                {"at", list(number(place_range_m, "x and z, or x, the height above the ground and z"), 2, 3)}},
-                               {"time_s", "at"});
+  const Json waypoint =
+      object({},
+             {{"time_s", number(time_range_s, "When it is here")},
+              {"at", list(number(place_range_m, "x and z, or x, the height above the ground and z"), 2, 3)}},
+             {"time_s", "at"});
   BodySpec body;
   return object(body_params(body), {{"model", text("A model file, instead of a shape")},
                                     {"height_m", number(height_range_m, "Scales it to this height")},

@@ -28,7 +28,9 @@ float area_of(const Capsule& capsule) {
 void add_capsule(const Capsule& capsule, float edge, Mesh& mesh) {
   const glm::mat3 axes = basis_around(normalize_or(capsule.to - capsule.from, {0, 1, 0}));
   const float radius = (capsule.from_radius + capsule.to_radius) / 2;
-  const auto count = [&](float length, long least) { return static_cast<uint32_t>(std::max(std::lround(length / edge), least)); };
+  const auto count = [&](float length, long least) {
+    return static_cast<uint32_t>(std::max(std::lround(length / edge), least));
+  };
   const uint32_t sides = count(2 * pi * radius, 6);
   const uint32_t cap = count(pi / 2 * radius, 2);
   const uint32_t tube = capsule.from == capsule.to ? 0 : count(glm::distance(capsule.from, capsule.to), 1);
@@ -40,7 +42,8 @@ void add_capsule(const Capsule& capsule, float edge, Mesh& mesh) {
     const float polar = pi / 2 * static_cast<float>(ring - in_tube) / static_cast<float>(cap);
     for (uint32_t side = 0; side < (ring % last == 0 ? 1 : sides); ++side) {
       const float round = 2 * pi * static_cast<float>(side) / static_cast<float>(sides);
-      const glm::vec3 normal = axes * glm::vec3(glm::vec2(std::cos(round), std::sin(round)) * std::sin(polar), -std::cos(polar));
+      const glm::vec3 normal =
+          axes * glm::vec3(glm::vec2(std::cos(round), std::sin(round)) * std::sin(polar), -std::cos(polar));
       mesh.vertices.push_back({.position = glm::mix(capsule.from, capsule.to, along) +
                                            normal * std::lerp(capsule.from_radius, capsule.to_radius, along),
                                .normal = normal,
