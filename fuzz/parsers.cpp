@@ -28,7 +28,7 @@ std::filesystem::path saved(std::string_view name, std::string_view bytes) {
 
 void fuzz_stem_map(std::string_view text) {
   const StemOptions named{.x = "gx", .y = "gy", .position_unit = Unit::degrees};
-  for (const Stem& stem : parse_stem_map(text, "fuzz", text.starts_with("gx") ? named : StemOptions()).stems) {
+  for (const SurveyedTree& stem : parse_stem_map(text, "fuzz", text.starts_with("gx") ? named : StemOptions()).stems) {
     if (!std::isfinite(stem.position_m.x + stem.position_m.y) || !(stem.height_m <= tree_height_range_m.high))
       throw std::logic_error("a stem is out of range");
   }

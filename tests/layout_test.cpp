@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <map>
 #include <sstream>
 
 #include "core/base/files.hpp"
@@ -25,6 +26,29 @@ bool may_include(const std::string& file, const std::string& included) {
     return included.starts_with(file.substr(0, file.rfind('/') + 1));
   }
   return layer_of(included) <= layer_of(file);
+}
+
+// The linker would merge the code of two such types, and say nothing.
+TEST(Layout, NoTwoHeadersGiveATypeTheSameName) {
+  const std::filesystem::path root = FORESTLOD_SOURCE_DIR;
+  if (!exists(root / "core")) GTEST_SKIP() << "the sources are not here";
+  std::map<std::string, std::filesystem::path> homes;
+  for (const char* folder : {"app", "core", "techniques", "tests"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(root / folder)) {
+      if (entry.path().extension() != ".hpp") continue;
+      std::istringstream lines(read_file(entry));
+      std::string space;
+      for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("namespace ")) space = line;
+        if (!(line.starts_with("struct ") || line.starts_with("class ")) || !line.ends_with('{')) continue;
+        const size_t start = line.find(' ') + 1;
+        const std::string name = line.substr(start, line.find(' ', start) - start);
+        const auto [home, is_new] = homes.try_emplace(space + name, entry.path());
+        EXPECT_TRUE(is_new) << name << " is in " << home->second << " and " << entry.path();
+      }
+    }
+  }
+  EXPECT_GT(homes.size(), 100);
 }
 
 TEST(Layout, IncludesPointUpTheListOfFolders) {

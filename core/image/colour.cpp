@@ -33,9 +33,8 @@ const std::array<float, 256> linear_from_srgb = [] {
 }();
 
 Rgba8 encode_srgb(glm::vec4 linear) {
-  // The integer clamp also catches NaN.
-  const glm::ivec3 step = glm::clamp(glm::ivec3(glm::clamp(glm::vec3(linear), 0.0F, 1.0F) * float{encode_steps} + 0.5F),
-                                     0, int{encode_steps});
+  // In this order, `max` takes NaN to 0.
+  const glm::ivec3 step(glm::min(glm::max(glm::vec3(0), glm::vec3(linear)), 1.0F) * float{encode_steps} + 0.5F);
   const auto code = [](int index) { return srgb_from_step[static_cast<size_t>(index)]; };
   return {code(step.r), code(step.g), code(step.b), encode_unorm(linear).a};
 }

@@ -44,7 +44,7 @@ TEST(StemTable, NamesGiveOnlyTheUnitsThatTheyMean) {
   for (const char* text :
        {"x_in_plot,y_in_plot,Height in 2018\n40,0,20\n", "x_km,y_km,HÖHE\n0.04,0,20\n", "x;y;H\xF6he\n40;0;20\n",
         "x,y,HTm\n40,0,20\n", "x,y,height\n,,ft\n40,0,65.6168\n", "x\ty\th\n1\t40\t0\t20\n2\t9\t0\t1\n3\t0\t5\t1\n"}) {
-    const Stem stem = parse_stem_map(text, "").stems.at(0);
+    const SurveyedTree stem = parse_stem_map(text, "").stems.at(0);
     EXPECT_NEAR(stem.position_m.x, 40, 1e-9) << text;
     EXPECT_NEAR(stem.height_m, 20, 1e-3) << text;
   }

@@ -41,6 +41,8 @@ Registry with_awkward() {
 
 class ViewerSession : public Commands {
  protected:
+  static void SetUpTestSuite() { skip_without_drivers(); }
+
   Subject subject(const std::string& technique, const std::string& settings = "{}") const {
     const Variant partial{technique, settings};
     return {{technique, params_to_json(partial.make(registry)->params()).dump()}, registry};

@@ -23,6 +23,7 @@ constexpr glm::ivec2 timeline_middle(951, 594);
 class ViewerWindow : public Commands {
  protected:
   void SetUp() override {
+    skip_without_drivers();
     if (!VirtualDisplay::available()) GTEST_SKIP() << "Xvfb and xdotool are not installed";
     display.emplace(folder.path());
   }

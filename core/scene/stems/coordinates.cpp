@@ -40,7 +40,7 @@ void positions_to_metres(StemMap& map, const std::array<Column, 2>& columns, std
   };
   glm::dvec2 low = map.stems[0].position_m;
   glm::dvec2 high = low;
-  for (const Stem& stem : map.stems) {
+  for (const SurveyedTree& stem : map.stems) {
     low = glm::min(low, stem.position_m);
     high = glm::max(high, stem.position_m);
   }
@@ -50,7 +50,7 @@ void positions_to_metres(StemMap& map, const std::array<Column, 2>& columns, std
   if (given == Unit::degrees) {
     if (farthest.x > 360 || farthest.y > 90) fail(R"(are no longitude and latitude; check "columns" and "units")");
     if (span > 10) fail("span over 10 degrees; keep one site");
-    for (Stem& stem : map.stems) stem.position_m = project(stem.position_m, (low + high) / 2.0);
+    for (SurveyedTree& stem : map.stems) stem.position_m = project(stem.position_m, (low + high) / 2.0);
     map.projected = true;
     return;
   }
@@ -64,7 +64,7 @@ void positions_to_metres(StemMap& map, const std::array<Column, 2>& columns, std
   }
   const double scale = metres_in(given.value_or(columns[0].unit.value_or(Unit::m)));
   if (std::max(farthest.x, farthest.y) * scale > coordinate_range_m.high) fail("reach over 1e9 m; correct them");
-  for (Stem& stem : map.stems) stem.position_m *= scale;
+  for (SurveyedTree& stem : map.stems) stem.position_m *= scale;
 }
 
 void check_spread(StemMap& map, std::string_view source) {
@@ -79,7 +79,7 @@ void check_spread(StemMap& map, std::string_view source) {
   // An open hash table of the stems' numbers, since sorting a million would take longer than reading them.
   std::vector<uint32_t> spots(std::bit_ceil(2 * map.stems.size()));
   size_t repeated = 0;
-  for (uint32_t number = 1; const Stem& stem : map.stems) {
+  for (uint32_t number = 1; const SurveyedTree& stem : map.stems) {
     if (const double away_m = glm::distance(stem.position_m, middle_m); away_m > 2 * world_reach_m) {
       throw InputError(fmt::format("{}: line {}: this tree is {:.0f} km from the others; correct it, or write NA",
                                    source, stem.line, away_m / 1000));

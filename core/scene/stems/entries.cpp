@@ -67,7 +67,7 @@ class Dealer {
   void deal() {
     const std::vector<Planting*> by_code = match_codes();
     size_t skipped = 0;
-    for (const Stem& stem : map_.stems) {
+    for (const SurveyedTree& stem : map_.stems) {
       Planting* planting = by_code[stem.code];
       skipped += planting == nullptr ? 1 : 0;
       if (planting == nullptr) continue;

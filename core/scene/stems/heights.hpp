@@ -17,7 +17,7 @@ struct HeightCurve {
 
 /// By least squares on its linear form, in the diameters' own unit. Empty where under ten stems have both sizes, or
 /// the heights do not rise to a limit.
-std::optional<HeightCurve> fit_height_curve(std::span<const Stem> stems);
+std::optional<HeightCurve> fit_height_curve(std::span<const SurveyedTree> stems);
 
 /// Gives each stem that lacks a height one from its diameter, or else the median, and notes how. `diameter` is the
 /// column that they came from.

@@ -9,7 +9,7 @@
 
 namespace forestlod {
 
-struct Stem {
+struct SurveyedTree {
   /// East and north.
   glm::dvec2 position_m{0};
   /// 0 where the table gives no sizes at all.
@@ -22,7 +22,7 @@ struct Stem {
 
 /// A survey's table of trees.
 struct StemMap {
-  std::vector<Stem> stems;
+  std::vector<SurveyedTree> stems;
   /// The species column's values in lower case, with "" for a missing one. Empty if there is no such column.
   std::vector<std::string> codes;
   /// Whether longitudes and latitudes were projected, about their own middle.

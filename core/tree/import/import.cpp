@@ -150,7 +150,7 @@ ImportedTree import_tree(const fs::path& file, const ImportOptions& options) {
   ImportedTree tree;
   std::vector<SourceLevel> levels = read_levels(file, options.materials, tree.lookups);
   check_names(options.materials, levels, file);
-  std::optional<Placement> placement;
+  std::optional<ModelPlacement> placement;
   for (auto& [model, own_file, notes] : levels) {
     const std::string source = own_file.string();
     sort_by_looks(model, notes);

@@ -121,8 +121,8 @@ Box bounds_of(const Model& model) {
   return box;
 }
 
-Placement place_in_tree_space(Model& model, std::optional<float> height_m, std::string_view source, Notes& notes) {
-  Placement placed{.origin = model.origin};
+ModelPlacement place_in_tree_space(Model& model, std::optional<float> height_m, std::string_view source, Notes& notes) {
+  ModelPlacement placed{.origin = model.origin};
   Box box = bounds_of(model);
   check_precision(box, source, notes);
   if (const std::optional<UpAxis> up = find_other_up_axis(model, box)) {
@@ -141,7 +141,7 @@ Placement place_in_tree_space(Model& model, std::optional<float> height_m, std::
   return placed;
 }
 
-void place_like(const Placement& finest, Model& level, std::string_view source, Notes& notes) {
+void place_like(const ModelPlacement& finest, Model& level, std::string_view source, Notes& notes) {
   const float ratio = glm::length(bounds_of(level).size()) * finest.scale / glm::length(finest.box.size());
   if (ratio < 0.4F || ratio > 2.5F) {
     notes.push_back(fmt::format("it is {:.3g} times the size of the finest level, and is given its height", ratio));
