@@ -34,9 +34,10 @@ const std::array<float, 256> linear_from_srgb = [] {
 
 Rgba8 encode_srgb(glm::vec4 linear) {
   // In this order, `max` takes NaN to 0.
-  const glm::ivec3 step(glm::min(glm::max(glm::vec3(0), glm::vec3(linear)), 1.0F) * float{encode_steps} + 0.5F);
+  const glm::vec4 held = glm::min(glm::max(glm::vec4(0), linear), 1.0F);
+  const glm::ivec3 step(glm::vec3(held) * float{encode_steps} + 0.5F);
   const auto code = [](int index) { return srgb_from_step[static_cast<size_t>(index)]; };
-  return {code(step.r), code(step.g), code(step.b), encode_unorm(linear).a};
+  return {code(step.r), code(step.g), code(step.b), encode_unorm(held).a};
 }
 
 }  // namespace forestlod
