@@ -203,7 +203,7 @@ TEST_P(Conformance, NeverShowsTheColourUnderTransparentTexels) {
   }
 }
 
-TEST_P(Conformance, TheDepthPrePassChangesNoPicture) {
+TEST_P(SlowConformance, TheDepthPrePassChangesNoPicture) {
   Scene scene = aspen();
   scene.environment = {.wind_m_s = 15, .autumn = 0.5F, .drop = 0.3F};
   const Flight flight = flight_along(PathShape::dolly, scene, size, {}, 1);

@@ -69,7 +69,7 @@ TEST_P(Conformance, BareWoodIsNoLongerShadedByItsCrown) {
   }
 }
 
-TEST_P(Conformance, ThinsAsTheReferenceDoesWhenLeavesFallOrAreYoung) {
+TEST_P(SlowConformance, ThinsAsTheReferenceDoesWhenLeavesFallOrAreYoung) {
   Rig rig(aspen(), GetParam(), "{}", {.seasons = true});
   for (const int height_px : heights_px) {
     const FrameResult summer = measure(rig, view_of(aspen(), height_px, {}));
@@ -82,7 +82,7 @@ TEST_P(Conformance, ThinsAsTheReferenceDoesWhenLeavesFallOrAreYoung) {
   }
 }
 
-TEST_P(Conformance, AutumnTurnsTheCrownAsItDoesTheReferences) {
+TEST_P(SlowConformance, AutumnTurnsTheCrownAsItDoesTheReferences) {
   Rig rig(aspen(), GetParam(), "{}", {.seasons = true});
   Reference reference(aspen(), {});
   for (const int height_px : heights_px) {

@@ -253,7 +253,7 @@ TEST_F(ViewerSession, APathsWeatherStaysWithACameraThatLeavesItAndWithAFrozenPos
   EXPECT_EQ(result(1).picture->pixels, on_path[1].picture->pixels);
 }
 
-TEST_F(ViewerSession, TheViewOfLevelsLeavesTheCountsUnderMsaa) {
+TEST_F(SlowViewerSession, TheViewOfLevelsLeavesTheCountsUnderMsaa) {
   session.framing.aa.method = Aa::msaa;
   open(aspens, {subject("full"), subject("full")});
   const FrameResult before = result(0).figures;
