@@ -84,9 +84,9 @@ class ViewerSession : public Commands {
       const std::string row = shell(R"(grep "^$1,.*[EN],$2," "$3/frames.csv")",
                                     {std::to_string(pane), std::to_string(session.framing.pose.tick), out})
                                   .out;
-      EXPECT_THAT(
-          row, HasSubstr(fmt::format(",{},{},{},{},{},{},", *figures.triangles, *figures.fragments,
-                                     *figures.fragments_shaded, *figures.overdraw, *figures.flip, *figures.coverage)));
+      // Between these is fragments_shaded, which depends on the order of the device's queues.
+      EXPECT_THAT(row, HasSubstr(fmt::format(",{},{},", *figures.triangles, *figures.fragments)));
+      EXPECT_THAT(row, HasSubstr(fmt::format(",{},{},{},", *figures.overdraw, *figures.flip, *figures.coverage)));
     }
   }
 
