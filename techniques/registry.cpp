@@ -6,6 +6,7 @@
 #include "techniques/cells_impostors/cells_impostors.hpp"
 #include "techniques/cluster_lod/cluster_lod.hpp"
 #include "techniques/full/full.hpp"
+#include "techniques/leaf_splats/leaf_splats.hpp"
 #include "techniques/stochastic_pruning/stochastic_pruning.hpp"
 
 namespace forestlod {
@@ -18,6 +19,7 @@ Registry built_in_techniques() {
       billboard_clouds_technique(),
       stochastic_pruning_technique(),
       cluster_lod_technique(),
+      leaf_splats_technique(),
       authored_technique(),
   };
 }

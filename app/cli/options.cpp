@@ -68,7 +68,7 @@ std::vector<Series> series_from(const Options& options, const Registry& registry
 
   std::vector<Series> series;
   for (const auto& [technique, settings] : chosen) {
-    const auto swept = rasters == Rasters::both ? both_rasters(*technique, settings) : std::vector<Override>();
+    const auto swept = rasters == Rasters::both ? every_raster(*technique, settings) : std::vector<Override>();
     std::ranges::move(series_by_raster(*technique, settings, swept, options.sweep), std::back_inserter(series));
   }
   return series;

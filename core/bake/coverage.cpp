@@ -212,6 +212,18 @@ std::vector<glm::vec3> viewer_directions(int count) {
   return directions;
 }
 
+float mean_cover_m2(const Prototype& prototype, std::span<const Mesh> meshes, const Box& box,
+                    std::span<const glm::vec3> directions) {
+  std::vector<float> covers_m2(directions.size());
+  parallel_for(directions.size(), [&](size_t view) {
+    const Quad window = window_about(box, directions[view]);
+    const Image<BakedTexel> seen = view_through(window, prototype, meshes, {});
+    for (const BakedTexel& texel : seen.pixels) covers_m2[view] += texel.opacity;
+    covers_m2[view] *= ray_area_m2(window);
+  });
+  return std::accumulate(covers_m2.begin(), covers_m2.end(), 0.0F) / static_cast<float>(directions.size());
+}
+
 CoverageGauge::CoverageGauge(const Prototype& prototype, const Box& box, std::span<const glm::vec3> directions)
     : prototype_(prototype), windows_(directions.size()), source_(directions.size()) {
   parallel_for(directions.size(), [&](size_t view) {

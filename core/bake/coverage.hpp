@@ -33,6 +33,10 @@ struct Shown {
 /// `count` directions toward viewers, from the horizon to the zenith. Most are low, as most cameras are.
 std::vector<glm::vec3> viewer_directions(int count);
 
+/// What some of a prototype's meshes cover by themselves, as the mean over `directions`. `box` holds them.
+float mean_cover_m2(const Prototype& prototype, std::span<const Mesh> meshes, const Box& box,
+                    std::span<const glm::vec3> directions);
+
 class CoverageGauge {
  public:
   /// Measures the source, in parallel projection. `box` holds it, and `prototype` must outlive the gauge.

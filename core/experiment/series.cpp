@@ -123,10 +123,19 @@ std::vector<Series> series_by_raster(const TechniqueInfo& technique, const std::
   return series;
 }
 
-std::vector<Override> both_rasters(const TechniqueInfo& technique, const std::vector<Override>& fixed) {
-  const bool has_choice = params_to_json(technique.make()->params()).contains(raster_key);
-  if (!has_choice || std::ranges::count(fixed, raster_key, &Override::key) > 0) return {};
-  return {{raster_key, JsonNode(Json::array({"mesh", "vertex"}), "both raster paths")}};
+std::vector<Override> every_raster(const TechniqueInfo& technique, const std::vector<Override>& fixed) {
+  const std::unique_ptr<Technique> made = technique.make();
+  const Params params = made->params();
+  const auto raster = std::ranges::find(params, raster_key, &Param::name);
+  if (raster == params.end() || std::ranges::count(fixed, raster_key, &Override::key) > 0) return {};
+  const Choice* choice = std::get_if<Choice>(&raster->member);
+  if (choice == nullptr) return {};
+  // Its default comes first.
+  Json paths = Json::array({choice->names[choice->get()]});
+  for (const std::string_view name : choice->names) {
+    if (name != choice->names[choice->get()]) paths.push_back(name);
+  }
+  return {{raster_key, JsonNode(paths, "every raster path")}};
 }
 
 std::vector<Series> read_series(const JsonNode& node, const Registry& registry) {

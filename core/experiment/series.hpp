@@ -55,8 +55,8 @@ Series make_series(const TechniqueInfo& technique, const std::vector<Override>& 
 std::vector<Series> series_by_raster(const TechniqueInfo& technique, const std::vector<Override>& fixed,
                                      std::vector<Override> swept, bool sweep_quality);
 
-/// A sweep over both raster paths. Empty where the technique has no such setting, or `fixed` holds it.
-std::vector<Override> both_rasters(const TechniqueInfo& technique, const std::vector<Override>& fixed);
+/// A sweep over every raster path. Empty where the technique has no such setting, or `fixed` holds it.
+std::vector<Override> every_raster(const TechniqueInfo& technique, const std::vector<Override>& fixed);
 
 /// A name, or an object of `name`, `label`, `set` and `sweep`.
 std::vector<Series> read_series(const JsonNode& node, const Registry& registry);

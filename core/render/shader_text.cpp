@@ -59,6 +59,13 @@ Defines with_features(Defines defines, Features features) {
   return defines;
 }
 
+Defines for_samples(Defines defines, const PassSetup& pass) {
+  if (pass.counting) defines.emplace_back("COUNT");
+  if (pass.samples > 1) defines.push_back("SAMPLES " + std::to_string(pass.samples));
+  if (pass.alpha_to_coverage) defines.emplace_back("ALPHA_TO_COVERAGE");
+  return for_any_stage(std::move(defines), pass);
+}
+
 VertexInput ProgramSpec::input_with(Features features) const {
   return input == VertexInput::leaves_and_trees && !features.moves_leaves() ? VertexInput::mesh_and_trees : input;
 }
@@ -68,11 +75,8 @@ std::string ProgramSpec::geometry_text(const PassSetup& pass) const {
 }
 
 std::string ProgramSpec::fragment_text(const PassSetup& pass) const {
-  Defines all = for_any_stage(defines, pass);
+  Defines all = for_samples(defines, pass);
   if (pass.kind != PassKind::depth_only) all.emplace_back(pass.survey ? "SURVEY" : "LIT");
-  if (pass.counting) all.emplace_back("COUNT");
-  if (pass.samples > 1) all.push_back("SAMPLES " + std::to_string(pass.samples));
-  if (pass.alpha_to_coverage) all.emplace_back("ALPHA_TO_COVERAGE");
   if (surface.ends_with(".frag")) return shader_text({surface}, all);
   return shader_text({surface, "shaders/common/fragment_main.glsl"}, all);
 }

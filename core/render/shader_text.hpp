@@ -19,6 +19,9 @@ std::string shader_text(const std::vector<std::string_view>& paths, const Define
 /// `defines`, and WIND, SEASONS, SHADOWS, NORMAL_MAPS and CANOPY for the features that are on.
 Defines with_features(Defines defines, Features features);
 
+/// `defines`, and all that a shader which covers samples must know of `pass`.
+Defines for_samples(Defines defines, const PassSetup& pass);
+
 /// What the vertex stage is fed.
 enum class VertexInput {
   none,

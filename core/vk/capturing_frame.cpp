@@ -11,13 +11,15 @@
 namespace forestlod::vk {
 
 CapturingFrame::TriangleQueries::TriangleQueries(const Device& device)
-    : vertex(device, VK_QUERY_TYPE_PIPELINE_STATISTICS, VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT) {
+    : vertex(device, VK_QUERY_TYPE_PIPELINE_STATISTICS, VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT),
+      computed(device, sizeof(uint32_t), Access::host_reads) {
   if (device.info().mesh_shaders) mesh.emplace(device, VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT);
 }
 
 void CapturingFrame::TriangleQueries::reset(VkCommandBuffer commands) {
   vertex.reset(commands);
   if (mesh) mesh->reset(commands);
+  computed.mapped<uint32_t>()[0] = 0;
 }
 
 CapturingFrame::CapturingFrame(Device& device, VkDescriptorImageInfo canopy)
@@ -67,6 +69,7 @@ void CapturingFrame::enter(const PlannedView& planned) {
     VkImageView counts = targets_.use(commands_, planned.counts, VK_IMAGE_LAYOUT_GENERAL).view.get();
     own_bindings_.emplace_back(binding::fragment_counts,
                                VkDescriptorImageInfo{nullptr, counts, VK_IMAGE_LAYOUT_GENERAL});
+    own_bindings_.emplace_back(binding::computed_triangles, view_triangles().computed);
   }
   if (const auto maps = plan_->shadow_maps(); maps && !planned.view.cascade) {
     own_bindings_.emplace_back(binding::shadow_maps, targets_.to_compare(commands_, *maps));
@@ -140,10 +143,13 @@ void CapturingFrame::begin_pass(std::string_view name, PassKind kind, Raster ras
   vkCmdSetDepthBias(commands_, 0, 0, -view_->tree_slope_bias);
   raster_ = raster;
   if (!setup_.counting) return;
-  TriangleQueries& queries = view_->view.cascade ? shadow_triangles_ : triangles_;
-  counting_triangles_ = raster == Raster::mesh ? &queries.mesh.value() : &queries.vertex;
-  counting_triangles_->begin(commands_);
   if (setup_.kind != PassKind::depth_only) shaded_.begin(commands_, VK_QUERY_CONTROL_PRECISE_BIT);
+  if (raster == Raster::compute) {
+    setup_.counting = false;
+    return;
+  }
+  counting_triangles_ = raster == Raster::mesh ? &view_triangles().mesh.value() : &view_triangles().vertex;
+  counting_triangles_->begin(commands_);
 }
 
 void CapturingFrame::use(Program& program) {

@@ -29,7 +29,8 @@ class CapturingFrame final : public Frame {
   void begin_compute_pass(std::string_view name) override;
   VkDescriptorImageInfo depth() override { return targets_.to_fetch(commands_, view_->depth); }
   void use(Program& program) override;
-  Features features() const override { return view_->setup.features; }
+  const PassSetup& setup() const override { return view_->setup; }
+  float slope_bias() const override { return view_->tree_slope_bias; }
   void bind_all(std::span<const Binding> bindings) override;
   void push_bytes(const void* data, uint32_t bytes) override;
 
@@ -38,13 +39,16 @@ class CapturingFrame final : public Frame {
   struct TriangleQueries {
     explicit TriangleQueries(const Device& device);
     void reset(VkCommandBuffer commands);
-    uint64_t sum() const { return vertex.sum() + (mesh ? mesh->sum() : 0); }
+    uint64_t sum() const { return vertex.sum() + (mesh ? mesh->sum() : 0) + computed.mapped<uint32_t>()[0]; }
 
     Queries vertex;
     std::optional<Queries> mesh;
+    /// No query sees a compute shader's, so it adds them up here.
+    Buffer computed;
   };
 
   bool timing() const { return plan_->capture == Capture::picture && device_.adapter().timestamps; }
+  TriangleQueries& view_triangles() { return view_->view.cascade ? shadow_triangles_ : triangles_; }
   void prepare_counts();
   void open_pass(std::string_view name);
   void begin_rendering(const std::optional<TargetSpec>& colour, const std::optional<TargetSpec>& depth,

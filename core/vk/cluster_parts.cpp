@@ -5,7 +5,7 @@
 namespace forestlod::vk {
 
 ClusterParts::ClusterParts(Factory& factory, WorkQueues& queues, const Scene& scene,
-                           std::span<const ClusterGeometry* const> geometries, Raster raster, const Defines& defines)
+                           std::span<const ClusterGeometry* const> geometries, const ClusterDrawing& drawing)
     : queues_(queues) {
   const auto address_of = [&]<class T>(const std::vector<T>& values) {
     return arrays_.emplace_back(factory.constant_buffer<T>(values)).address;
@@ -31,12 +31,17 @@ ClusterParts::ClusterParts(Factory& factory, WorkQueues& queues, const Scene& sc
       const uint32_t first_queue = queues.add_phases(1);
       const uint32_t first_small_queue = queues.add_phases(glsl::small_clusters_a_group);
       if (std::ranges::count(geometry.clusters, index++, &glsl::Cluster::material) == 0) continue;
-      ProgramSpec spec =
-          patch_program(material_program(material), "shaders/common/traversal/cluster_patch.glsl", raster);
-      spec.defines.insert(spec.defines.end(), defines.begin(), defines.end());
+      ProgramSpec spec = material_program(material);
+      spec.defines.insert(spec.defines.end(), drawing.defines.begin(), drawing.defines.end());
       if (many_joints) spec.defines.emplace_back("MANY_JOINTS");
-      parts_.push_back({stand, first_queue, factory.material(material, spec)});
-      if (raster == Raster::mesh) parts_.push_back({stand, first_small_queue, parts_.back().material});
+      const std::string_view patch = material.tissue == Tissue::leaf ? drawing.leaf_patch : ClusterDrawing::plain_patch;
+      parts_.push_back({stand, first_queue, factory.material(material, patch_program(spec, patch, drawing.raster))});
+      Part small{stand, first_small_queue, parts_.back().material};
+      if (drawing.raster == Raster::mesh) parts_.push_back(small);
+      if (drawing.raster != Raster::compute) continue;
+      small.material.program =
+          &factory.program(resolve_of_marks("shaders/common/traversal/cluster_resolve.glsl", spec.defines));
+      marked_parts_.push_back({small, {factory, "shaders/common/traversal/cluster_marks.comp", spec.defines}});
     }
   }
   rows_ = factory.constant_buffer<glsl::ClusterRow>(rows);
@@ -50,9 +55,24 @@ void ClusterParts::draw(Sweep& sweep) const {
   }
 }
 
+void ClusterParts::mark(Sweep& sweep) {
+  sweep.frame.begin_compute_pass("small clusters");
+  for (auto& [part, kernel] : marked_parts_) {
+    sweep.mark(part.first_queue, part.stand, kernel, {{binding::albedo, part.material.albedo}});
+  }
+}
+
+void ClusterParts::resolve(Sweep& sweep) const {
+  for (const auto& [part, kernel] : marked_parts_) {
+    sweep.resolve(part.first_queue, part.stand, *part.material.program,
+                  {{binding::albedo, part.material.albedo}, {binding::normal, part.material.normal}});
+  }
+}
+
 uint32_t ClusterParts::drawn_in(uint32_t phase) const {
   uint32_t drawn = 0;
   for (const Part& part : parts_) drawn += queues_.length(part.first_queue + phase);
+  for (const MarkedPart& marked : marked_parts_) drawn += queues_.length(marked.part.first_queue + phase);
   return drawn;
 }
 

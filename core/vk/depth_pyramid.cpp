@@ -23,7 +23,7 @@ std::vector<glm::uvec4> grids_for(glm::uvec2 size_px) {
 DepthPyramid::DepthPyramid(Factory& factory)
     : factory_(&factory), buffer_(factory.working_buffer(sizeof(glsl::PyramidHeader) + sizeof(float))) {}
 
-void DepthPyramid::build(Frame& frame, const View& view) {
+void DepthPyramid::build(Frame& frame, const View& view, const Buffer* marks) {
   const std::vector<glm::uvec4> grids = grids_for(view.size_px);
   const glm::uvec4 top = grids.back();
   if (const size_t bytes = sizeof(glsl::PyramidHeader) + (top.z + top.x * top.y) * sizeof(float);
@@ -32,11 +32,15 @@ void DepthPyramid::build(Frame& frame, const View& view) {
     buffer_ = factory_->working_buffer(bytes);
   }
   frame.begin_compute_pass("depth pyramid");
-  const Binding depth(binding::depth, frame.depth());
+  std::vector<Binding> bindings{{binding::depth, frame.depth()}, {binding::pyramid, *buffer_}};
+  Defines defines{"SAMPLES " + std::to_string(view.aa.samples())};
+  if (marks != nullptr) {
+    bindings.emplace_back(binding::visibility, *marks);
+    defines.emplace_back("COMPUTE_RASTER");
+  }
   vkCmdBindPipeline(frame.commands(), VK_PIPELINE_BIND_POINT_COMPUTE,
-                    factory_->compute_program("shaders/common/traversal/pyramid.comp",
-                                              {"SAMPLES " + std::to_string(view.aa.samples())}));
-  frame.bind({depth, {binding::pyramid, *buffer_}});
+                    factory_->compute_program("shaders/common/traversal/pyramid.comp", defines));
+  frame.bind_all(bindings);
   for (size_t level = 1; level < grids.size(); ++level) {
     if (level > 1) barrier(frame.commands());
     frame.push(std::array{grids[level - 1], grids[level]});

@@ -12,7 +12,8 @@ class DepthPyramid {
   explicit DepthPyramid(Factory& factory);
 
   /// From what the frame has drawn so far, in passes of its own. Nothing recorded for this frame may have read it yet.
-  void build(Frame& frame, const View& view);
+  /// `marks` are a VisibilityBuffer's, or null.
+  void build(Frame& frame, const View& view, const Buffer* marks);
   /// It can be bound before it is built, but not read.
   const Buffer& buffer() const { return *buffer_; }
 

@@ -23,6 +23,7 @@ Owned<VkDevice> open(const Adapter& adapter) {
                                              .meshShaderQueries = VK_TRUE};
   VkPhysicalDeviceVulkan12Features vulkan12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                             .pNext = adapter.info.mesh_shaders ? &mesh : nullptr,
+                                            .shaderBufferInt64Atomics = adapter.compute_raster,
                                             .bufferDeviceAddress = VK_TRUE};
   const VkPhysicalDeviceVulkan13Features vulkan13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                                   .pNext = &vulkan12,
@@ -31,11 +32,13 @@ Owned<VkDevice> open(const Adapter& adapter) {
                                                   .dynamicRendering = VK_TRUE,
                                                   .maintenance4 = VK_TRUE};
   const VkPhysicalDeviceFeatures features{.fullDrawIndexUint32 = VK_TRUE,
+                                          .sampleRateShading = adapter.compute_raster,
                                           .depthClamp = VK_TRUE,
                                           .occlusionQueryPrecise = VK_TRUE,
                                           .pipelineStatisticsQuery = VK_TRUE,
                                           .vertexPipelineStoresAndAtomics = VK_TRUE,
-                                          .fragmentStoresAndAtomics = VK_TRUE};
+                                          .fragmentStoresAndAtomics = VK_TRUE,
+                                          .shaderInt64 = adapter.compute_raster};
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = adapter.queue_family,

@@ -25,10 +25,13 @@ struct Binding {
 class Frame {
  public:
   virtual VkCommandBuffer commands() const = 0;
-  /// Those that raster programs are compiled with now.
-  virtual Features features() const = 0;
+  /// What this view's programs are compiled with.
+  virtual const PassSetup& setup() const = 0;
+  /// In a cascade: casters are pushed from the sun by their slope times this many texels.
+  virtual float slope_bias() const = 0;
 
   /// Starts rendering to the harness's targets. `raster` says which kind of program will draw.
+  /// With `compute` it resolves a VisibilityBuffer, whose triangles and fragments were counted as they were marked.
   virtual void begin_pass(std::string_view name, PassKind kind, Raster raster) = 0;
   /// Starts a pass for dispatches and copies.
   virtual void begin_compute_pass(std::string_view name) = 0;

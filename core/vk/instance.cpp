@@ -45,7 +45,9 @@ std::optional<Adapter> examine(VkPhysicalDevice device) {
   const bool mesh_extension = has_extension(device, VK_EXT_MESH_SHADER_EXTENSION_NAME);
 
   VkPhysicalDeviceMeshShaderFeaturesEXT mesh{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
-  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, mesh_extension ? &mesh : nullptr};
+  VkPhysicalDeviceVulkan12Features vulkan12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                            mesh_extension ? &mesh : nullptr};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &vulkan12};
   vkGetPhysicalDeviceFeatures2(device, &features);
   const VkPhysicalDeviceFeatures& has = features.features;
   if (!has.fragmentStoresAndAtomics || !has.vertexPipelineStoresAndAtomics || !has.pipelineStatisticsQuery ||
@@ -53,7 +55,9 @@ std::optional<Adapter> examine(VkPhysicalDevice device) {
     return {};
   }
 
-  Adapter adapter{.handle = device, .limits = basic.limits};
+  Adapter adapter{.handle = device,
+                  .compute_raster = has.shaderInt64 && vulkan12.shaderBufferInt64Atomics && has.sampleRateShading,
+                  .limits = basic.limits};
   adapter.mesh_limits.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT;
   VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
                                           mesh_extension ? &adapter.mesh_limits : nullptr};

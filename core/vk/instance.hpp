@@ -14,6 +14,8 @@ struct Adapter {
   DeviceInfo info;
   uint32_t queue_family = 0;
   bool timestamps = false;
+  /// 64-bit atomics on buffers, and shading for each sample.
+  bool compute_raster = false;
   VkPhysicalDeviceLimits limits{};
   VkPhysicalDeviceMeshShaderPropertiesEXT mesh_limits{};
 };

@@ -29,17 +29,21 @@ std::vector<glsl::Crown> crowns_of(const Scene& scene) {
 
 }  // namespace
 
-Params TraversalSettings::after(Params own) {
+Params TraversalSettings::after(Params own, size_t rasters) {
+  own.push_back({"hysteresis",
+                 &hysteresis,
+                 {0, 0.25},
+                 "The share of a tree's distance that the camera may move before its detail follows"});
+  if (rasters > 0) {
+    own.push_back({"raster",
+                   Choice(&raster, std::span(raster_names).first(rasters)),
+                   {},
+                   rasters < raster_names.size()
+                       ? "Draw with mesh shaders, or write indices in a compute pass and draw them with vertex shaders"
+                       : "Draw with mesh shaders or vertex shaders, or rasterise small triangles in a compute pass"});
+  }
   own.insert(own.end(),
-             {{"hysteresis",
-               &hysteresis,
-               {0, 0.25},
-               "The share of a tree's distance that the camera may move before its detail follows"},
-              {"raster",
-               Choice(&raster, std::span(raster_names).first(2)),
-               {},
-               "Draw with mesh shaders, or write indices in a compute pass and draw them with vertex shaders"},
-              {"frustum_culling", &frustum_culling, {}, "Skip what is out of view"},
+             {{"frustum_culling", &frustum_culling, {}, "Skip what is out of view"},
               {"occlusion_culling", &occlusion_culling, {}, "Skip what a two-pass depth pyramid shows to be hidden"},
               {"depth_prepass", &depth_prepass, {}, "Draw depth first, so that only what shows is lit"}});
   return own;
@@ -55,7 +59,8 @@ ProgramSpec patch_program(ProgramSpec spec, std::string_view text, Raster raster
 
 Defines traversal_defines(Raster raster, Defines defines) {
   defines.emplace_back("FILLS_QUEUES");
-  if (raster == Raster::vertex) defines.emplace_back("WRITES_INDICES");
+  if (raster != Raster::mesh) defines.emplace_back("WRITES_INDICES");
+  if (raster == Raster::compute) defines.emplace_back("COMPUTE_RASTER");
   return defines;
 }
 
@@ -63,17 +68,36 @@ void Sweep::begin_pass(std::string_view name) const {
   frame.begin_pass(kind == PassKind::depth_only ? "depth" : name, kind, raster);
 }
 
-void Sweep::draw(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures) {
-  pass.source = first_queue + pass.phase;
+void Sweep::give(uint32_t stand, std::initializer_list<Binding> textures) {
   pass.stand = stand;
-  if (!queues.may_draw(pass.source, raster)) return;
-  frame.use(program);
   std::vector<Binding> all = bindings;
   all.insert(all.end(), {{binding::crown, stands[stand]->crown}, {binding::pose, stands[stand]->pose}});
   all.insert(all.end(), textures);
   frame.bind_all(all);
   frame.push(pass);
+}
+
+void Sweep::draw(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures) {
+  pass.source = first_queue + pass.phase;
+  if (!queues.may_draw(pass.source, raster)) return;
+  frame.use(program);
+  give(stand, textures);
   queues.draw(frame, pass.source, raster);
+}
+
+void Sweep::mark(uint32_t first_queue, uint32_t stand, RasterKernel& kernel, std::initializer_list<Binding> textures) {
+  pass.source = first_queue + pass.phase;
+  vkCmdBindPipeline(frame.commands(), VK_PIPELINE_BIND_POINT_COMPUTE, kernel.variant(frame.setup()));
+  give(stand, textures);
+  queues.dispatch(frame, pass.source);
+  barrier(frame.commands());
+}
+
+void Sweep::resolve(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures) {
+  pass.source = first_queue;
+  frame.use(program);
+  give(stand, textures);
+  vkCmdDraw(frame.commands(), 3, 1, 0, 0);
 }
 
 void Sweep::dispatch(std::string_view name, VkPipeline program, uint32_t source) {
@@ -90,7 +114,8 @@ void Sweep::dispatch(std::string_view name, VkPipeline program, uint32_t source)
   vkCmdDispatch(frame.commands(), std::min(groups, glsl::groups_per_row), divide_up(groups, glsl::groups_per_row), 1);
 }
 
-TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings)
+TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings,
+                                   uint32_t cascade_cell_px)
     : settings_(settings),
       queues_(factory),
       trees_(factory.constant_buffer<Tree>(all_trees(scene))),
@@ -100,6 +125,7 @@ TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const T
       last_depth_(factory),
       depth_(factory) {
   for (const Stand& stand : scene.stands) stands_.push_back(&factory.stand(stand));
+  if (raster() == Raster::compute) visibility_.emplace(factory, cascade_cell_px);
   drag_eyes(View().camera.eye, true);
 }
 
@@ -128,13 +154,13 @@ bool TraversingDrawer::culls_by_depth(const View& view) const {
 }
 
 Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool tests_depth) const {
-  const glsl::TraversalPass pass{.focal_px = updated_.value_or(View()).focal_px(),
-                                 .hysteresis = settings_.hysteresis,
-                                 .tree_count = static_cast<uint32_t>(trees_.bytes / sizeof(Tree)),
-                                 .tests_frustum = settings_.frustum_culling,
-                                 .tests_depth = tests_depth,
-                                 .phase = phase,
-                                 .repeats = kind == PassKind::lit_after_depth};
+  glsl::TraversalPass pass{.focal_px = updated_.value_or(View()).focal_px(),
+                           .hysteresis = settings_.hysteresis,
+                           .tree_count = static_cast<uint32_t>(trees_.bytes / sizeof(Tree)),
+                           .tests_frustum = settings_.frustum_culling,
+                           .tests_depth = tests_depth,
+                           .phase = phase,
+                           .repeats = kind == PassKind::lit_after_depth};
   const auto [headers, items] = queues_.bindings();
   std::vector<Binding> all = bindings();
   all.insert(all.end(), {headers,
@@ -144,7 +170,22 @@ Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool 
                          {binding::crowns, crowns_},
                          {binding::eyes, eyes_},
                          {binding::pyramid, (phase == 0 ? last_depth_ : depth_).buffer()}});
-  return {frame, kind, raster(), pass, queues_, stands_, std::move(all)};
+  if (visibility_) {
+    all.emplace_back(binding::visibility, visibility_->buffer());
+    pass.grid = visibility_->size();
+    pass.slope_bias = frame.slope_bias();
+  }
+  return {frame, kind, visibility_ ? Raster::vertex : raster(), pass, queues_, stands_, std::move(all)};
+}
+
+void TraversingDrawer::resolve_marks(Frame& frame, const View& view) {
+  Sweep marks = sweep(frame, PassKind::lit, 0, false);
+  frame.begin_pass("shading", PassKind::lit, Raster::compute);
+  if (view.cascade) {
+    marks.resolve(glsl::any_queue, 0, visibility_->depth_program(), {});
+  } else {
+    resolve(marks);
+  }
 }
 
 void TraversingDrawer::draw(Frame& frame, const View& view) {
@@ -154,13 +195,16 @@ void TraversingDrawer::draw(Frame& frame, const View& view) {
   // With no history the first phase draws everything.
   const uint32_t phase_count = by_depth && has_last_depth_ ? phases : 1;
   queues_.clear(frame);
+  if (visibility_) visibility_->clear(frame, view);
   for (uint32_t phase = 0; phase < phase_count; ++phase) {
     Sweep first = sweep(frame, prepass ? PassKind::depth_only : PassKind::lit, phase, phase_count > 1);
     traverse(first);
     rasterise(first);
     // The next frame takes this pyramid too. It lacks only what has just come into view.
-    if (phase == 0 && by_depth && !view.frozen) depth_.build(frame, view);
+    if (phase == 0 && by_depth && !view.frozen)
+      depth_.build(frame, view, visibility_ ? &visibility_->buffer() : nullptr);
   }
+  if (visibility_ && !stands_.empty()) resolve_marks(frame, view);
   for (uint32_t phase = 0; prepass && phase < phase_count; ++phase) {
     Sweep lit = sweep(frame, PassKind::lit_after_depth, phase, phase_count > 1);
     rasterise(lit);

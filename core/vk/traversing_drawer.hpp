@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/vk/depth_pyramid.hpp"
+#include "core/vk/visibility_buffer.hpp"
 #include "core/vk/work_queues.hpp"
 
 // What techniques share that walk a hierarchy on the device: the two phases of occlusion culling (Haar and Aaltonen
-// 2015), hysteresis, the depth pre-pass, and the two raster paths.
+// 2015), hysteresis, the depth pre-pass, and the raster paths.
 
 namespace forestlod::vk {
 
@@ -15,8 +16,8 @@ struct TraversalSettings {
   bool occlusion_culling = true;
   bool depth_prepass = false;
 
-  /// `own`, then these.
-  Params after(Params own);
+  /// `own`, then these. `raster` may be one of the first `rasters` paths, and is no setting where that is 0.
+  Params after(Params own, size_t rasters);
 };
 
 inline constexpr uint32_t phases = 2;
@@ -24,7 +25,7 @@ inline constexpr uint32_t phases = 2;
 /// `spec`, with its geometry taken from queued patches. shaders/common/traversal/patches.mesh says what `text` holds.
 ProgramSpec patch_program(ProgramSpec spec, std::string_view text, Raster raster);
 
-/// FILLS_QUEUES, and on the vertex path WRITES_INDICES, after `defines`.
+/// After `defines`: FILLS_QUEUES, but on the mesh path WRITES_INDICES, and on the compute path COMPUTE_RASTER.
 Defines traversal_defines(Raster raster, Defines defines = {});
 
 /// One phase of one view.
@@ -35,9 +36,16 @@ struct Sweep {
   void draw(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures);
   /// Opens a compute pass, and runs a thread of `program` for each item of `source`.
   void dispatch(std::string_view name, VkPipeline program, uint32_t source);
+  /// In the compute pass that is open: runs `kernel` on this phase's queue of the two that start at `first_queue`.
+  void mark(uint32_t first_queue, uint32_t stand, RasterKernel& kernel, std::initializer_list<Binding> textures);
+  /// In a pass of Raster::compute: shades the marks that `program` owns, unless those two queues are empty.
+  void resolve(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures);
+  /// Binds, and pushes `pass`.
+  void give(uint32_t stand, std::initializer_list<Binding> textures);
 
   Frame& frame;
   PassKind kind;
+  /// Of what is not marked: `vertex` or `mesh`.
   Raster raster;
   /// Each draw and dispatch pushes it.
   glsl::TraversalPass pass;
@@ -55,24 +63,29 @@ class TraversingDrawer : public Drawer {
   const WorkQueues& queues() const { return queues_; }
 
  protected:
-  /// Trees are numbered through the stands in order.
-  TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings);
+  /// Trees are numbered through the stands in order. `cascade_cell_px` is the VisibilityBuffer's.
+  TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings,
+                   uint32_t cascade_cell_px = 1);
 
   /// Called with the view of each `update`, and of each `draw`, before anything else.
   virtual void follow(const View& /*view*/) {}
   /// The technique's own buffers, for every pass.
   virtual std::vector<Binding> bindings() const = 0;
-  /// Fills the queues that `rasterise` draws. Each phase has its own.
+  /// Fills the queues that `rasterise` draws. Each phase has its own. On the compute path it also marks.
   virtual void traverse(Sweep& sweep) = 0;
   /// After a pre-pass it is called again, with `pass.repeats`.
   virtual void rasterise(Sweep& sweep) = 0;
+  /// On the compute path: shades the camera's marks of both phases, in the pass that is open.
+  virtual void resolve(Sweep& /*sweep*/) {}
 
   Raster raster() const { return settings_.raster; }
   WorkQueues& queues() { return queues_; }
+  const StandBuffers& stand_buffers(size_t stand) const { return *stands_[stand]; }
 
  private:
   void drag_eyes(glm::vec3 camera, bool cut);
   bool culls_by_depth(const View& view) const;
+  void resolve_marks(Frame& frame, const View& view);
   Sweep sweep(Frame& frame, PassKind kind, uint32_t phase, bool tests_depth) const;
 
   TraversalSettings settings_;
@@ -83,6 +96,7 @@ class TraversingDrawer : public Drawer {
   std::array<glm::vec4, glsl::leashed_eyes> leashed_{};
   Buffer eyes_;
   std::vector<const StandBuffers*> stands_;
+  std::optional<VisibilityBuffer> visibility_;
   std::optional<View> updated_;
   /// Of the tick before the last update, and of that update's own view.
   DepthPyramid last_depth_;

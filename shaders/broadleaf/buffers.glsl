@@ -1,5 +1,6 @@
 // What every pass reads.
 #pragma once
+#include "shaders/common/traversal/cluster_data.glsl"
 #include "shaders/broadleaf/data.glsl"
 #include "shaders/common/pushes.glsl"
 #include "shaders/common/traversal/queues.glsl"

@@ -58,13 +58,6 @@ struct ChunkVertex {
   uint outline;  // The outline's direction, or zero inside the leaf and at a sharp corner.
 };
 
-struct WoodRange {
-  float error_m;
-  uint first_cluster;
-  uint cluster_count;
-};
-
-const uint max_wood_levels = 16u;
 // Each height's opacity has a gain at this many elevations, evenly from the horizon to the zenith.
 const uint gain_elevations = 5u;
 const uint max_gain_heights = 24u;

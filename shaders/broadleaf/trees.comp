@@ -5,12 +5,6 @@
 
 layout(local_size_x = group_size) in;
 
-void queue_run(uint queue, Item first, uint count) {
-  if (count == 0u) return;
-  uint place = reserve(queue, count);
-  for (uint index = 0u; index < count; ++index) put(queue, place + index, Item(first.tree, first.index + index, first.fade, first.part));
-}
-
 void queue_wood(uint tree, WoodRange range, float fade) {
   queue_run(first_wood_queue + pass.phase, Item(tree, range.first_cluster, fade, 0u), range.cluster_count);
 }

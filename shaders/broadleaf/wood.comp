@@ -12,5 +12,5 @@ void main() {
   Item item = source_item(place);
   uint stand = tree_stands[item.tree];
   vec4 sphere = Spheres(stands[stand].wood_spheres).at[item.index];
-  if (survives_culling(item, trees[item.tree], stand, with_any_push(trees[item.tree], sphere), first_wood_queue + 1u)) queue_cluster(item.tree, stand, item.index, item.fade);
+  if (survives_culling(item, trees[item.tree], stand, with_any_push(trees[item.tree], sphere), first_wood_queue + 1u)) queue_cluster(item, stand, false);
 }

@@ -8,6 +8,22 @@ layout(local_size_x = group_size) in;
 layout(std430, binding = 14) readonly buffer Stands { StandRow stands[]; };
 ADDRESSED(Nodes, Node, 16);
 
+// Whether its triangles are quicker to rasterise in compute, which cannot clip them.
+bool is_small(Tree tree, uint stand, Node node) {
+#ifdef COMPUTE_RASTER
+  const float most_px_a_triangle = 128.0;
+  float radius_m = node.bounds.w * tree.scale;
+  mat4 rows = transpose(frame.clip_from_world);
+  float reach_m = radius_m + sway_reach_m(frame.wind, crowns[stand]) * tree.scale;
+  float nearest = dot(rows[3], vec4(to_world(tree, node.bounds.xyz), 1.0)) - reach_m * length(rows[3].xyz);
+  float across_px = radius_m * length(rows[0].xyz) * float(pass.grid.x) / nearest;
+  float triangles = float(triangle_count_of(clusters[cluster_rows[stand].first_cluster + node.first]));
+  return nearest > 0.1 && across_px * across_px < most_px_a_triangle * triangles;
+#else
+  return false;
+#endif
+}
+
 void main() {
   uint place = GROUP_INDEX * group_size + gl_LocalInvocationIndex;
   if (place >= source_length()) return;
@@ -19,7 +35,7 @@ void main() {
   if (node.only_leaves != 0u && has_lost_its_leaves(tree, stand)) return;
   if (!survives_culling(item, tree, stand, node.bounds, pass.deferred)) return;
   if (node.child_count == 0u) {
-    queue_cluster(item.tree, stand, node.first, 1.0);
+    queue_cluster(Item(item.tree, node.first, 1.0, 0u), stand, is_small(tree, stand, node));
     return;
   }
 

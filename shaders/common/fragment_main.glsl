@@ -2,21 +2,14 @@
 // LIT writes colour. SURVEY writes leaf share, tree and level. Neither writes depth alone. COUNT adds to any of them.
 #include "shaders/common/canopy_map.glsl"
 #include "shaders/common/dither.glsl"
+#include "shaders/common/fragment_counts.glsl"
 #include "shaders/common/shadows.glsl"
 
-#ifdef COUNT
-layout(r32ui, binding = 1) uniform uimage2D fragment_counts;
-#endif
 #if defined(LIT) || defined(SURVEY)
 layout(location = 0) out vec4 target;
 #endif
 
-void main() {
-#ifdef COUNT
-  // A side effect moves the depth test after the shader, so hidden fragments are counted too.
-  // Only the sum of a cascade's is wanted, so they wrap round a small image.
-  imageAtomicAdd(fragment_counts, ivec2(gl_FragCoord.xy) % imageSize(fragment_counts), 1u);
-#endif
+void shade() {
   Surface found = surface();
 #ifdef ALPHA_TO_COVERAGE
   gl_SampleMask[0] = covered_samples;
@@ -26,5 +19,17 @@ void main() {
   target = vec4(shade_tree(frame.light, found, visible, frame.eye), 1.0);
 #elif defined(SURVEY)
   target = vec4(found.leaf_share, 1.0, found.level / 255.0, 0.0);
+#endif
+}
+
+void main() {
+#ifdef RESOLVES_MARKS
+  // A software driver runs on after a discard, but skips a branch that no pixel takes.
+  if (is_own()) shade();
+  else discard;
+#else
+  // A side effect moves the depth test after the shader, so hidden fragments are counted too.
+  count_fragment(ivec2(gl_FragCoord.xy));
+  shade();
 #endif
 }

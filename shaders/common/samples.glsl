@@ -1,12 +1,9 @@
 // With SAMPLES, a triangle may cover some samples of a pixel and miss its centre. What is interpolated there lies outside
 // the triangle, where a leaf's texture is clear, so crowns would thin. GLSL's `centroid` would spoil the derivatives.
 #pragma once
+#include "shaders/common/sample_pattern.glsl"
 
 #ifdef SAMPLES
-// The standard pattern, from the pixel's centre.
-const vec4 sample_x = vec4(-0.125, 0.375, -0.375, 0.125);
-const vec4 sample_y = vec4(-0.375, -0.125, 0.125, 0.375);
-
 // The centre if all samples are covered, and else the first that is. Their mean would favour a leaf's solid middle.
 vec2 covered_point() {
   vec4 first = vec4(equal(ivec4(findLSB(gl_SampleMaskIn[0])), ivec4(0, 1, 2, 3)));

@@ -27,7 +27,8 @@ class Broadleaf final : public Technique, public vk::Uploadable, public Exportab
           "Keep the crown's coverage, or group and fit quads as the talk says"},
          {"fan_out", &forest_.fan_out, {2, 64}, "The most quads that one quad merges"},
          {"orientations", &forest_.orientations, {1, 16}, "Classes of leaf normal; each has a root of its own"},
-         {"depth_offset", &forest_.depth_offset, {}, "Bake depth too, and move each pixel of a quad by it"}});
+         {"depth_offset", &forest_.depth_offset, {}, "Bake depth too, and move each pixel of a quad by it"}},
+        2);
   }
   Api api() const override { return Api::vulkan; }
   bool draws_interaction() const override { return true; }

@@ -72,7 +72,8 @@ Drawer::Drawer(vk::Factory& factory, const Built& built, const DrawSettings& set
     add_to(sizes_, "leaf_geometry_bytes",
            static_cast<double>(forest.references.bytes() + std::span(forest.nodes).size_bytes()));
   }
-  wood_.emplace(factory, queues(), *built.scene, woods, raster(), pushes_.table().with_pushes({"FADES"}));
+  wood_.emplace(factory, queues(), *built.scene, woods,
+                vk::ClusterDrawing{raster(), pushes_.table().with_pushes({"FADES"})});
   bindings_ = {wood_->rows(), wood_->clusters()};
   const auto bind = [&]<class T>(uint32_t slot, const std::vector<T>& values) {
     bindings_.emplace_back(slot, buffers_.emplace_back(factory.constant_buffer<T>(values)));

@@ -2,12 +2,13 @@
 
 #include <glm/packing.hpp>
 
-#include "core/base/glsl.hpp"
+#include "core/vk/traversal_data.hpp"
 
 namespace forestlod::broadleaf {
 
 using glm::dot, glm::exp2, glm::max, glm::sqrt, glm::unpackHalf2x16, glm::unpackUnorm4x8;
 using glm::uint, glm::uvec2, glm::vec2, glm::vec3, glm::vec4;
+using glsl::max_wood_levels, glsl::WoodRange;
 
 #include "shaders/broadleaf/data.glsl"
 

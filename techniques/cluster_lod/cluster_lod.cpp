@@ -43,7 +43,8 @@ class ClusterLod final : public Technique, public vk::Uploadable, public Exporta
   Params params() override {
     return drawing_.traversal.after(
         {{"error_px", &drawing_.error_px, {0.01, 64}, "The most that a cluster's simplification may show on screen"},
-         {"preserve_area", &preserve_area_, {}, "Give the area that simplification takes away to what is left"}});
+         {"preserve_area", &preserve_area_, {}, "Give the area that simplification takes away to what is left"}},
+        raster_names.size());
   }
   Api api() const override { return Api::vulkan; }
   Raster raster() const override { return drawing_.traversal.raster; }

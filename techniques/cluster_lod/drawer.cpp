@@ -16,7 +16,7 @@ class Drawer final : public vk::TraversingDrawer {
   Drawer(vk::Factory& factory, const Scene& scene, std::span<const Hierarchy> hierarchies, const DrawSettings& settings)
       : TraversingDrawer(factory, scene, settings.traversal),
         cut_(factory.compute_program("shaders/cluster_lod/cut.comp", vk::traversal_defines(raster()))),
-        parts_(factory, queues(), scene, geometries_of(hierarchies), raster()) {
+        parts_(factory, queues(), scene, geometries_of(hierarchies), {raster()}) {
     std::vector<StandRow> rows;
     for (const Hierarchy& hierarchy : hierarchies) {
       rows.push_back({nodes_.emplace_back(factory.constant_buffer<Node>(hierarchy.nodes)).address, settings.error_px});
@@ -46,12 +46,15 @@ class Drawer final : public vk::TraversingDrawer {
       sweep.pass.sink = source + vk::phases;
       sweep.dispatch("cut", cut_, source == steps_.front() ? glsl::all_trees : source);
     }
+    if (raster() == Raster::compute) parts_.mark(sweep);
   }
 
   void rasterise(vk::Sweep& sweep) override {
     sweep.begin_pass("clusters");
     parts_.draw(sweep);
   }
+
+  void resolve(vk::Sweep& sweep) override { parts_.resolve(sweep); }
 
   VkPipeline cut_;
   vk::ClusterParts parts_;

@@ -47,7 +47,8 @@ TEST_F(Commands, CompareRanksBothRasterPathsApartOnASoftwareDriverUnlessOneIsSet
     return names;
   };
   EXPECT_THAT(names_with("cluster_lod.error_px=0.1"),
-              testing::UnorderedElementsAre(testing::EndsWith("raster=mesh"), testing::EndsWith("raster=vertex")));
+              testing::UnorderedElementsAre(testing::EndsWith("raster=mesh"), testing::EndsWith("raster=vertex"),
+                                            testing::EndsWith("raster=compute")));
   EXPECT_THAT(names_with("cluster_lod.raster=vertex"), testing::ElementsAre("cluster_lod raster=vertex"));
 }
 

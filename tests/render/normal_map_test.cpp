@@ -48,7 +48,8 @@ TEST(SlowTranslucencyMaps, ReachTheReferenceAndEveryRasteriserOfSourceLeaves) {
   for (const auto& [technique, settings] : {std::pair{"full", "{}"},
                                             {"full", R"({"api": "vulkan"})"},
                                             {"broadleaf", R"({"raster": "vertex"})"},
-                                            {"cluster_lod", R"({"raster": "vertex"})"}}) {
+                                            {"cluster_lod", R"({"raster": "vertex"})"},
+                                            {"cluster_lod", R"({"raster": "compute"})"}}) {
     const Image8 picture = Rig(expected, technique, settings).show(view).image;
     Rig rig(scene, technique, settings);
     EXPECT_LT(mean_flip(picture, rig.show(view).image), 0.02) << technique;

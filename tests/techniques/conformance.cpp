@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/experiment/image_measures.hpp"
+#include "core/experiment/series.hpp"
 #include "core/image/colour.hpp"
 
 namespace forestlod {
@@ -12,8 +13,18 @@ std::vector<std::string> Conformance::back_ends() {
   std::vector<std::string> settings{"{}"};
   if (defaults.value("culling", Json()) == "cpu") settings.emplace_back(R"({"culling": "gpu"})");
   if (defaults.value("api", Json()) == "gl") settings.emplace_back(R"({"api": "vulkan"})");
-  if (defaults.value("raster", Json()) == "mesh") settings.emplace_back(R"({"raster": "vertex"})");
+  for (const Override& sweep : every_raster(info(), {})) {
+    for (const Json& raster : sweep.value.json()) {
+      if (raster != defaults[sweep.key]) settings.push_back(Json{{sweep.key, raster}}.dump());
+    }
+  }
   return settings;
+}
+
+Scene tested_tree() {
+  const char* model = std::getenv("FORESTLOD_TEST_MODEL");
+  if (model == nullptr) return scene_from_json(R"({"trees": [{"species": "aspen"}]})");
+  return scene_from_json(Json{{"trees", {{{"model", model}, {"height_m", 13}}}}}.dump());
 }
 
 Cover mean_cover_drawn(Rig& rig, View view, int samples) {

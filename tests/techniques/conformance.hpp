@@ -28,6 +28,9 @@ class Conformance : public testing::TestWithParam<std::string_view> {
 
 class SlowConformance : public Conformance {};
 
+/// One aspen, or as high a tree from the model that FORESTLOD_TEST_MODEL names. It must have leaves that fall.
+Scene tested_tree();
+
 /// Averaged over dither patterns and places in the pixel, with the levels of the last update.
 Cover mean_cover_drawn(Rig& rig, View view, int samples = 8);
 

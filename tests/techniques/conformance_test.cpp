@@ -16,8 +16,6 @@ namespace {
 constexpr glm::ivec2 size{213, 120};
 constexpr double same_picture = 0.002;
 
-Scene aspen() { return scene_from_json(R"({"trees": [{"species": "aspen"}]})"); }
-
 View view_at_height(const Scene& scene, float height_px) { return {camera_for_height(scene, height_px, size), size}; }
 
 double tree_pixels(const Image8& survey) {
@@ -50,7 +48,7 @@ TEST_P(Conformance, ItsSweepIsValidAndHoldsItsDefault) {
 }
 
 TEST_P(Conformance, KeepsTheCrownAlongADolly) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   const std::vector<FrameResult> frames =
       Rig(scene, GetParam()).measure(flight_along(PathShape::dolly, scene, size, 4));
   for (const FrameResult& frame : frames) {
@@ -74,7 +72,7 @@ TEST_P(Conformance, KeepsABroadCrownFromAbove) {
 }
 
 TEST_P(Conformance, KeepsTheTreesSizeAtEveryDistance) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   Rig rig(scene, GetParam());
   // Each level is chosen from afar and then seen from near, where a pixel is a small part of the tree.
   const View near{view_at_height(scene, 110).camera, {200, 360}};
@@ -106,7 +104,7 @@ TEST_P(Conformance, GivesTheSameFrameTwiceAndFromASecondBuild) {
 }
 
 TEST_P(Conformance, LevelsFollowTheUpdateAndCullingFollowsTheDraw) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   Rig rig(scene, GetParam());
   const View near = view_at_height(scene, 100);
   const View far = view_at_height(scene, 16);
@@ -141,7 +139,7 @@ TEST_P(Conformance, AFrozenViewDrawsWhatTheUpdatedViewKept) {
 }
 
 TEST_P(Conformance, LevelsFollowTheSizeOnScreenThroughAZoomLens) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   Rig rig(scene, GetParam());
   const View wide = view_at_height(scene, 40);
   View zoomed = wide;
@@ -166,7 +164,7 @@ TEST_P(Conformance, DrawsTurnedAndScaledTreesOfSeveralPrototypes) {
 }
 
 TEST_P(Conformance, DrawsATreeWithNoLeavesAndOneWithNoWood) {
-  Prototype bare = aspen().stands.front().prototype;
+  Prototype bare = tested_tree().stands.front().prototype;
   Prototype crown = bare;
   bare.leaves.clear();
   bare.base_leaves.clear();
@@ -184,7 +182,7 @@ TEST_P(Conformance, DrawsATreeWithNoLeavesAndOneWithNoWood) {
 }
 
 TEST_P(Conformance, NeverShowsTheColourUnderTransparentTexels) {
-  Prototype prototype = aspen().stands.front().prototype;
+  Prototype prototype = tested_tree().stands.front().prototype;
   Material& leaf = *std::ranges::find(prototype.materials, Tissue::leaf, &Material::tissue);
   Image8 painted = leaf.albedo.mips.front();
   for (Rgba8& texel : painted.pixels) texel = texel.a < 128 ? Rgba8(255, 0, 255, 0) : Rgba8(0, 140, 0, 255);
@@ -204,7 +202,7 @@ TEST_P(Conformance, NeverShowsTheColourUnderTransparentTexels) {
 }
 
 TEST_P(SlowConformance, TheDepthPrePassChangesNoPicture) {
-  Scene scene = aspen();
+  Scene scene = tested_tree();
   scene.environment = {.wind_m_s = 15, .autumn = 0.5F, .drop = 0.3F};
   const Flight flight = flight_along(PathShape::dolly, scene, size, {}, 1);
   for (const std::string& back_end : back_ends()) {
@@ -222,7 +220,8 @@ TEST_P(SlowConformance, TheDepthPrePassChangesNoPicture) {
                 same_picture / 10)
           << back_end << " tick " << tick;
     }
-    const View near = view_at_height(scene, 300);
+    // So near that every technique draws some triangles, which are what a pre-pass repeats.
+    const View near{{{0, 1, 1}, {0, 1, 0}}, size};
     EXPECT_GT(with.show(near, Capture::counts).triangles, without.show(near, Capture::counts).triangles) << back_end;
   }
 }

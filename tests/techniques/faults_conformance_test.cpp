@@ -16,8 +16,6 @@ namespace {
 constexpr glm::ivec2 size{480, 480};
 constexpr double tick_s = 1.0 / 30;
 
-Scene aspen() { return scene_from_json(R"({"trees": [{"species": "aspen"}]})"); }
-
 /// Moves the LOD camera without a cut, and watches the first tree from one near place.
 class Watch {
  public:
@@ -50,7 +48,7 @@ class Watch {
 };
 
 TEST_P(Conformance, FadesThatInterruptAndReverseLeaveNoHoleAndDoubleNothing) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   Watch watch(scene, GetParam());
   std::vector<double> settled_px;
   for (const float height_px : {400.0F, 200.0F, 100.0F, 40.0F}) settled_px.push_back(watch.cut_to(height_px).leaf_px());
@@ -65,7 +63,7 @@ TEST_P(Conformance, FadesThatInterruptAndReverseLeaveNoHoleAndDoubleNothing) {
 }
 
 TEST_P(SlowConformance, AFadeEndsUnderAStillCameraInTheShadowsToo) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   for (const std::string& settings : back_ends()) {
     Watch watch(scene, GetParam(), settings, {.shadows = true, .shadow_cascades = 1, .shadow_map_px = 128});
     for (const float height_px : {120.0F, 30.0F}) {
@@ -82,7 +80,7 @@ TEST_P(SlowConformance, AFadeEndsUnderAStillCameraInTheShadowsToo) {
 }
 
 TEST_P(SlowConformance, ATreeThatSwaysOnABoundarySwitchesOnceAtMost) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   Watch watch(scene, GetParam());
   const auto picture_at = [&](float height_px) { return watch.cut_to(height_px).seen(Capture::picture).image; };
   // Halving toward the greater change ends on a switch, if there is one.
@@ -109,10 +107,10 @@ TEST_P(SlowConformance, ATreeThatSwaysOnABoundarySwitchesOnceAtMost) {
   EXPECT_LE(switches, 1) << "at " << far_px << " px, where the step has a FLIP of " << mean_flip(near, far);
 }
 
-TEST_P(SlowConformance, CoverageHoldsABandAndHasNoStepAlongADolly) { expect_coverage_holds(aspen(), GetParam()); }
+TEST_P(SlowConformance, CoverageHoldsABandAndHasNoStepAlongADolly) { expect_coverage_holds(tested_tree(), GetParam()); }
 
 TEST_P(SlowConformance, AnOrbitOverTheZenithHasNoSpikeOfError) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   Rig rig(scene, GetParam());
   const Sphere sphere = scene.stands.front().bounds.sphere;
   for (const float elevation_deg : {30.0F, 60.0F, 85.0F, 90.0F, 100.0F, 150.0F}) {
@@ -260,7 +258,7 @@ void expect_ledger_equals_what_vulkan_holds(const Scene& scene, const Technique&
 }
 
 TEST_P(SlowConformance, TheLedgerEqualsWhatTheDriverHolds) {
-  const Scene scene = aspen();
+  const Scene scene = tested_tree();
   for (const std::string& settings : back_ends()) {
     SCOPED_TRACE(settings);
     const std::unique_ptr<Technique> technique = built_technique(scene, GetParam(), settings);

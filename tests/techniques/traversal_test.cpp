@@ -11,12 +11,18 @@ namespace {
 
 constexpr glm::ivec2 odd_size{333, 187};
 
+Json defaults_of(std::string_view technique) {
+  const Registry registry = built_in_techniques();
+  return params_to_json(std::ranges::find(registry, technique, &TechniqueInfo::name)->make()->params());
+}
+
 class Traversal : public testing::TestWithParam<std::string_view> {
  protected:
   static Rig rig(const Scene& scene, Json settings) {
-    if (!settings.contains("raster")) settings["raster"] = "vertex";
+    if (!settings.contains("raster") && has_setting("raster")) settings["raster"] = "vertex";
     return {scene, GetParam(), settings.dump()};
   }
+  static bool has_setting(std::string_view name) { return defaults_of(GetParam()).contains(name); }
 };
 
 Scene thicket() {
@@ -47,6 +53,7 @@ double differing_share(const Image8& a, const Image8& b) {
 
 TEST_P(Traversal, BothRasterPathsGiveTheSamePictureAndCounts) {
   if (!test_gpu().info().mesh_shaders) GTEST_SKIP() << "no mesh shaders";
+  if (!has_setting("raster")) GTEST_SKIP() << "it has one path";
   Scene scene = thicket();
   scene.environment = {.shadows = true, .shadow_cascades = 1, .shadow_map_px = 256, .wind_m_s = 15};
   Rig mesh = rig(scene, {{"raster", "mesh"}});
@@ -132,7 +139,8 @@ TEST_P(Traversal, NothingIsDroppedPastTheWorkgroupsOfOneAxis) {
   }
   for (const std::string_view raster : {"vertex", "mesh"}) {
     if (raster == "mesh" && !test_gpu().info().mesh_shaders) continue;
-    Rig many = rig(scene, {{"raster", raster}});
+    if (raster == "mesh" && !has_setting("raster")) continue;
+    Rig many = rig(scene, has_setting("raster") ? Json{{"raster", raster}} : Json{{"merge_trees", false}});
     const size_t before = many.renderer().ledger().held().working;
     EXPECT_EQ(many.show({{{0, 100, 500}, {0, 0, -130}}, {64, 64}}, Capture::counts).triangles, 2 * side * side)
         << raster;
@@ -143,7 +151,7 @@ TEST_P(Traversal, NothingIsDroppedPastTheWorkgroupsOfOneAxis) {
 std::vector<std::string_view> traversing_names() {
   std::vector<std::string_view> names;
   for (const TechniqueInfo& technique : built_in_techniques()) {
-    if (params_to_json(technique.make()->params()).contains("occlusion_culling")) names.push_back(technique.name);
+    if (defaults_of(technique.name).contains("occlusion_culling")) names.push_back(technique.name);
   }
   return names;
 }

@@ -13,8 +13,8 @@ namespace {
 /// From the tree's own mesh to the coarsest level that shows a crown.
 constexpr std::array heights_px{400, 170, 64, 32};
 
-const Scene& aspen() {
-  static const Scene scene = scene_from_json(R"({"trees": [{"species": "aspen"}]})");
+const Scene& one_tree() {
+  static const Scene scene = tested_tree();
   return scene;
 }
 
@@ -44,10 +44,10 @@ double centre_x(const Image<float>& cover) {
 }
 
 TEST_P(Conformance, InWinterNoLeafShowsAndTheWoodRemains) {
-  Rig rig(aspen(), GetParam(), "{}", {.seasons = true});
-  Reference reference(aspen(), {});
+  Rig rig(one_tree(), GetParam(), "{}", {.seasons = true});
+  Reference reference(one_tree(), {});
   for (const int height_px : heights_px) {
-    const View view = view_of(aspen(), height_px, {.drop = 1});
+    const View view = view_of(one_tree(), height_px, {.drop = 1});
     const Cover seen = mean_cover(rig, view);
     EXPECT_EQ(total(seen.leaf), 0) << height_px;
     EXPECT_NEAR(total(seen.wood) / total(reference.frame(view).cover.wood), 1, 0.25) << height_px;
@@ -55,13 +55,14 @@ TEST_P(Conformance, InWinterNoLeafShowsAndTheWoodRemains) {
 }
 
 TEST_P(Conformance, BareWoodIsNoLongerShadedByItsCrown) {
-  Scene unlit = aspen();
+  const Scene aspen = scene_from_json(R"({"trees": [{"species": "aspen"}]})");
+  Scene unlit = aspen;
   unlit.stands[0] = Stand(grow_tree(load_preset("aspen"), Grade::game, 1));
-  unlit.stands[0].trees = aspen().stands[0].trees;
-  Rig shaded(aspen(), GetParam(), "{}", {.seasons = true});
+  unlit.stands[0].trees = aspen.stands[0].trees;
+  Rig shaded(aspen, GetParam(), "{}", {.seasons = true});
   Rig unshaded(unlit, GetParam(), "{}", {.seasons = true});
   for (const int height_px : {400, 64}) {
-    const View view = view_of(aspen(), height_px, {.canopy_occlusion = 0, .drop = 1});
+    const View view = view_of(aspen, height_px, {.canopy_occlusion = 0, .drop = 1});
     const Cover wood{cover_of(shaded.show(view, Capture::survey).image).wood};
     EXPECT_NEAR(crown_colour(shaded.show(view).image, wood).g / crown_colour(unshaded.show(view).image, wood).g, 1,
                 0.05)
@@ -70,11 +71,11 @@ TEST_P(Conformance, BareWoodIsNoLongerShadedByItsCrown) {
 }
 
 TEST_P(SlowConformance, ThinsAsTheReferenceDoesWhenLeavesFallOrAreYoung) {
-  Rig rig(aspen(), GetParam(), "{}", {.seasons = true});
+  Rig rig(one_tree(), GetParam(), "{}", {.seasons = true});
   for (const int height_px : heights_px) {
-    const FrameResult summer = measure(rig, view_of(aspen(), height_px, {}));
+    const FrameResult summer = measure(rig, view_of(one_tree(), height_px, {}));
     for (const Environment& thin : {Environment{.drop = 0.5F}, {.drop = 0.85F}, {.spring = 1}}) {
-      const FrameResult frame = measure(rig, view_of(aspen(), height_px, thin));
+      const FrameResult frame = measure(rig, view_of(one_tree(), height_px, thin));
       SCOPED_TRACE(fmt::format("{} px, drop {}, spring {}", height_px, thin.drop, thin.spring));
       EXPECT_LT(*frame.reference_leaf_px, 0.85 * *summer.reference_leaf_px);
       EXPECT_NEAR(*frame.coverage / *summer.coverage, 1, 0.2);
@@ -83,11 +84,11 @@ TEST_P(SlowConformance, ThinsAsTheReferenceDoesWhenLeavesFallOrAreYoung) {
 }
 
 TEST_P(SlowConformance, AutumnTurnsTheCrownAsItDoesTheReferences) {
-  Rig rig(aspen(), GetParam(), "{}", {.seasons = true});
-  Reference reference(aspen(), {});
+  Rig rig(one_tree(), GetParam(), "{}", {.seasons = true});
+  Reference reference(one_tree(), {});
   for (const int height_px : heights_px) {
     const auto red_over_green = [&](float autumn) {
-      const View view = view_of(aspen(), height_px, {.autumn = autumn});
+      const View view = view_of(one_tree(), height_px, {.autumn = autumn});
       const ReferenceFrame truth = reference.frame(view);
       const glm::vec3 seen = crown_colour(rig.show(view).image, truth.cover);
       const glm::vec3 expected = crown_colour(truth.picture, truth.cover);
@@ -114,11 +115,11 @@ TEST_P(Conformance, AnEvergreenIgnoresTheSeasons) {
 }
 
 TEST_P(Conformance, WindMovesTheCrownWithTheReferences) {
-  Rig rig(aspen(), GetParam(), "{}", {.wind = true});
-  Reference reference(aspen(), {});
+  Rig rig(one_tree(), GetParam(), "{}", {.wind = true});
+  Reference reference(one_tree(), {});
   for (const int height_px : heights_px) {
     const auto centres_px = [&](float from_deg) {
-      View view = view_of(aspen(), height_px, {.wind_m_s = 25, .wind_from_deg = from_deg, .trunk_response = 1.5F});
+      View view = view_of(one_tree(), height_px, {.wind_m_s = 25, .wind_from_deg = from_deg, .trunk_response = 1.5F});
       view.time_s = 1.3;
       return glm::dvec2(centre_x(mean_cover(rig, view).leaf), centre_x(reference.frame(view).cover.leaf));
     };
@@ -129,17 +130,17 @@ TEST_P(Conformance, WindMovesTheCrownWithTheReferences) {
 }
 
 TEST_P(Conformance, NearBranchesSwayWithTheReferences) {
-  Rig rig(aspen(), GetParam(), "{}", {.wind = true});
-  View view = view_of(aspen(), 400, {.wind_m_s = 25, .trunk_response = 0, .branch_response = 2});
+  Rig rig(one_tree(), GetParam(), "{}", {.wind = true});
+  View view = view_of(one_tree(), 400, {.wind_m_s = 25, .trunk_response = 0, .branch_response = 2});
   view.time_s = 2.1;
-  const Cover truth = Reference(aspen(), {}).frame(view).cover;
+  const Cover truth = Reference(one_tree(), {}).frame(view).cover;
   const double missed = 1 - *leaves_kept(truth, mean_cover(rig, view));
   view.environment.wind_m_s = 0;
   EXPECT_LT(missed, 0.7 * (1 - *leaves_kept(truth, mean_cover(rig, view))));
 }
 
 TEST_P(Conformance, ALargeTreeAtACellsCornerIsDrawnWhenAGaleBlowsItIntoView) {
-  Scene scene = aspen();
+  Scene scene = one_tree();
   Stand& stand = scene.stands.front();
   stand.crown.trunk_flex = 0.3F;
   // Small trees fill the cell, and the large one stands on its corner.
@@ -168,8 +169,8 @@ double brightness(const Image8& picture) {
 }
 
 TEST_P(Conformance, ATreeBehindTheCameraShadesTheViewAtEveryLevel) {
-  Rig rig(aspen(), GetParam(), "{}", {.seasons = true, .shadows = true});
-  Reference reference(aspen(), {});
+  Rig rig(one_tree(), GetParam(), "{}", {.seasons = true, .shadows = true});
+  Reference reference(one_tree(), {});
   for (const float drop : {0.0F, 1.0F}) {
     // The sun is behind the tree, and the camera looks away from both.
     const View lit{.camera = {{0, 18, -10}, {0, 0, -19}, 60},
@@ -186,7 +187,7 @@ TEST_P(Conformance, ATreeBehindTheCameraShadesTheViewAtEveryLevel) {
     const double expected = brightness(reference.frame(lit).picture) - brightness(truth.picture);
     ASSERT_GT(expected, 0.005 * brightness(truth.picture));
     for (const int height_px : heights_px) {
-      rig.renderer().update(view_of(aspen(), height_px, lit.environment));
+      rig.renderer().update(view_of(one_tree(), height_px, lit.environment));
       const double taken = brightness(rig.renderer().draw(lit, Capture::picture).image) -
                            brightness(rig.renderer().draw(shaded, Capture::picture).image);
       EXPECT_NEAR(taken / expected, 1, 0.3) << height_px << " px, drop " << drop;
@@ -195,11 +196,11 @@ TEST_P(Conformance, ATreeBehindTheCameraShadesTheViewAtEveryLevel) {
 }
 
 TEST_P(Conformance, ACrownShadesItselfAsTheWholeTreeDoes) {
-  Rig rig(aspen(), GetParam(), "{}", {.shadows = true});
-  Rig whole(aspen(), "full", "{}", {.shadows = true});
+  Rig rig(one_tree(), GetParam(), "{}", {.shadows = true});
+  Rig whole(one_tree(), "full", "{}", {.shadows = true});
   for (const auto& [height_px, sun_deg] : {std::pair{400, 90.0F}, {64, 170.0F}, {64, 10.0F}}) {
     const View lit =
-        view_of(aspen(), height_px,
+        view_of(one_tree(), height_px,
                 {.sun_azimuth_deg = sun_deg, .shadow_distance_m = 60, .shadow_cascades = 1, .shadow_map_px = 1024});
     View shaded = lit;
     shaded.environment.shadows = true;

@@ -163,7 +163,8 @@ TEST_F(ViewerSession, ASavedExperimentGivesTheSameCountsAndErrors) {
 
 TEST_F(SlowViewerSession, OnAPathEveryTechniqueAgreesWithRunAndRender) {
   for (const auto& names : {std::array{"full", "cells_impostors", "broadleaf"},
-                            {"billboard_clouds", "stochastic_pruning", "cluster_lod"}}) {
+                            {"billboard_clouds", "stochastic_pruning", "cluster_lod"},
+                            {"leaf_splats", "full", "cluster_lod"}}) {
     open(aspens, {subject(names[0]), subject(names[1]), subject(names[2])});
     session.framing.environment.wind_m_s = 6;
     session.framing.aa.method = Aa::taa;

@@ -51,5 +51,14 @@ struct ClusterRow {
   uint first_queue;  // Each material has one a phase, and then two for small clusters.
 };
 
-// On the mesh path, this many clusters share a workgroup if they fit.
+// One level of a chain of wood.
+struct WoodRange {
+  float error_m;
+  uint first_cluster;
+  uint cluster_count;
+};
+
+const uint max_wood_levels = 16u;
+
+// This many clusters share a workgroup: on the mesh path if they fit, and on the compute path always.
 const uint small_clusters_a_group = 4u;

@@ -14,16 +14,18 @@ uvec3 cluster_triangle(uint stand, Cluster cluster, uint index) {
 }
 
 #ifdef FILLS_QUEUES
-// `fade` is as a Tree's.
-void queue_cluster(uint tree, uint stand, uint index, float fade) {
-  index += cluster_rows[stand].first_cluster;
-  Cluster cluster = clusters[index];
+// `item.index` counts the stand's own clusters, and `item.fade` is as a Tree's. On the compute path, one that is `small` on
+// screen is left for cluster_marks.comp.
+void queue_cluster(Item item, uint stand, bool small) {
+  item.index += cluster_rows[stand].first_cluster;
+  Cluster cluster = clusters[item.index];
   uint queue = cluster_rows[stand].first_queue + 4u * cluster.material + pass.phase;
 #ifndef WRITES_INDICES
   if (vertex_count_of(cluster) * small_clusters_a_group <= patch_vertices && triangle_count_of(cluster) * small_clusters_a_group <= patch_triangles) queue += 2u;
 #endif
-  uint place = append(queue, Item(tree, index, fade, 0u));
+  uint place = append(small ? queue + 2u : queue, item);
 #ifdef WRITES_INDICES
+  if (small) return;
   IndexRange range = reserve_triangles(queue, place, cluster_vertex_bits, triangle_count_of(cluster));
   for (uint triangle = 0u; triangle < range.triangles; ++triangle) {
     put_triangle(range, triangle, cluster_triangle(stand, cluster, triangle));

@@ -1,9 +1,9 @@
 // Tests a sphere against the view's frustum and a depth pyramid.
 #pragma once
 #include "shaders/common/frame.glsl"
+#include "shaders/common/traversal/crowns.glsl"
 #include "shaders/common/traversal/queues.glsl"
 
-layout(std430, binding = 10) readonly buffer Crowns { Crown crowns[]; };
 layout(std430, binding = 11) readonly buffer Pyramid {
   PyramidHeader pyramid;
   float pyramid_cells[];
@@ -48,6 +48,11 @@ const uint outside = 0u;
 const uint hidden = 1u;
 const uint visible = 2u;
 
+uint visibility_in_world(vec3 centre, float radius) {
+  if (!sphere_in_frustum(frame.frustum, centre, radius)) return pass.tests_frustum != 0u ? outside : visible;
+  return pass.tests_depth != 0u && is_hidden(centre, radius) ? hidden : visible;
+}
+
 // `sphere` is in tree space and at rest. What it holds may be anywhere that the wind takes it.
 uint visibility_of(Tree tree, uint stand, vec4 sphere) {
   if (frame.wind.strength != vec3(0.0)) {
@@ -57,17 +62,17 @@ uint visibility_of(Tree tree, uint stand, vec4 sphere) {
     // The trunk's slope is at most 4/3 of its lean.
     sphere.w += branch_reach_m(frame.wind, swaying) + 1.6 * length(gust.lean) * sphere.w;
   }
-  vec3 centre = to_world(tree, sphere.xyz);
-  float radius = sphere.w * tree.scale;
-  if (!sphere_in_frustum(frame.frustum, centre, radius)) return pass.tests_frustum != 0u ? outside : visible;
-  return pass.tests_depth != 0u && is_hidden(centre, radius) ? hidden : visible;
+    return visibility_in_world(to_world(tree, sphere.xyz), sphere.w * tree.scale);
 }
 
 // Puts `item` in the queue `deferred`, for the second phase, if the last frame's depth hides it.
-bool survives_culling(Item item, Tree tree, uint stand, vec4 sphere, uint deferred) {
-  uint visibility = visibility_of(tree, stand, sphere);
+bool survives(Item item, uint visibility, uint deferred) {
   if (visibility == hidden && pass.phase == 0u && pass.repeats == 0u) append(deferred, item);
   return visibility == visible;
+}
+
+bool survives_culling(Item item, Tree tree, uint stand, vec4 sphere, uint deferred) {
+  return survives(item, visibility_of(tree, stand, sphere), deferred);
 }
 
 bool has_lost_its_leaves(Tree tree, uint stand) {

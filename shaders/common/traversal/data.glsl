@@ -42,7 +42,14 @@ struct TraversalPass {
   uint deferred;
   uint stand;
   uint level;
+  uvec2 grid;  // These two are for the compute rasteriser: its columns and rows, and a cascade's bias.
+  float slope_bias;
+  uint unused;
 };
+
+// A mark holds a depth, an item's place among those of all the queues, and a part of that item.
+const uint mark_item_bits = 25u;
+const uint mark_part_bits = 11u;
 
 // Hysteresis with no state for each tree. Eye i is dragged behind the camera on a leash of `leash_m(i)`, and a tree
 // takes its detail from the eye whose leash is the share `hysteresis` of its distance. A small sway does not move that.
@@ -65,6 +72,8 @@ const uint group_size = 32u;
 const uint groups_per_row = 64u;
 // As a source: every tree, with the rest of its item 0.
 const uint all_trees = 0xffffffffu;
+// As the source of a resolve: it runs whatever the queues hold.
+const uint any_queue = 0xffffffffu;
 // The most that a patch, or the patches of one workgroup, may have. Every device with mesh shaders allows as many.
 const uint patch_vertices = 256u;
 const uint patch_triangles = 128u;

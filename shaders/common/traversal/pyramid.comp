@@ -1,6 +1,7 @@
-// One thread a cell of one level of a depth pyramid. Reads the level before it, or for level 0 the depth target.
+// One thread a cell of one level of a depth pyramid. Reads the level before it, or for level 0 the depth target and any marks.
 #include "shaders/common/frame.glsl"
 #include "shaders/common/traversal/data.glsl"
+#include "shaders/common/traversal/visibility.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(push_constant) uniform Constants {
@@ -22,7 +23,13 @@ float farthest_at(uvec2 place) {
   place = min(place, finer.xy - 1u);
   if (own.w > 0u) return cells[finer.z + place.y * finer.x + place.x];
   float farthest = 1.0;
-  for (int index = 0; index < SAMPLES; ++index) farthest = min(farthest, texelFetch(depth_target, ivec2(place), index).x);
+  for (int index = 0; index < SAMPLES; ++index) {
+    float depth = texelFetch(depth_target, ivec2(place), index).x;
+#ifdef COMPUTE_RASTER
+    depth = max(depth, depth_of_mark(marks[cell_of(ivec2(place), index, finer.x)].y));
+#endif
+    farthest = min(farthest, depth);
+  }
   return farthest;
 }
 

@@ -61,6 +61,13 @@ uint append(uint queue, Item item) {
   return place;
 }
 
+// `count` items whose indices follow that of `first`.
+void queue_run(uint queue, Item first, uint count) {
+  if (count == 0u) return;
+  uint place = reserve(queue, count);
+  for (uint index = 0u; index < count; ++index) put(queue, place + index, Item(first.tree, first.index + index, first.fade, first.part));
+}
+
 // For the vertex path: where one queued patch's triangles go. An index is the patch's place, then its own vertex.
 struct IndexRange {
   uvec2 address;

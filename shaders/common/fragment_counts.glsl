@@ -1,0 +1,11 @@
+// With COUNT, adds up the fragments of each pixel at binding 1.
+#pragma once
+
+#ifdef COUNT
+layout(r32ui, binding = 1) uniform uimage2D fragment_counts;
+
+// Only the sum of a cascade's is wanted, so they wrap round a small image.
+void count_fragment(ivec2 pixel) { imageAtomicAdd(fragment_counts, pixel % imageSize(fragment_counts), 1u); }
+#else
+void count_fragment(ivec2 pixel) {}
+#endif

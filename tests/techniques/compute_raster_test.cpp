@@ -1,0 +1,68 @@
+// The compute rasteriser against the device's own, on the same triangles.
+
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "core/experiment/image_measures.hpp"
+#include "core/image/flip.hpp"
+#include "tests/techniques/conformance.hpp"
+
+namespace forestlod {
+namespace {
+
+double fragments_in(const Captured& counts) {
+  return std::accumulate(counts.fragments.pixels.begin(), counts.fragments.pixels.end(), 0.0);
+}
+
+void expect_it_draws_as_the_device_does(const Environment& environment, Aa aa) {
+  const Scene scene = scene_from_json(R"({"trees": [{"species": "aspen", "count": 3, "prototypes": 1}]})");
+  constexpr glm::ivec2 size{161, 121};
+  const View view{.camera = camera_for_height(scene, 130, size),
+                  .size_px = size,
+                  .time_s = 1,
+                  .environment = environment,
+                  .aa = {aa, false}};
+  Rig device(scene, "cluster_lod", R"({"raster": "vertex"})", environment.features());
+  Rig compute(scene, "cluster_lod", R"({"raster": "compute"})", environment.features());
+  EXPECT_LT(mean_flip(device.show(view).image, compute.show(view).image), 0.012);
+  const Captured expected = device.renderer().draw(view, Capture::counts);
+  const Captured counts = compute.renderer().draw(view, Capture::counts);
+  EXPECT_EQ(counts.triangles, expected.triangles);
+  EXPECT_EQ(counts.shadow_triangles, expected.shadow_triangles);
+  EXPECT_NEAR(fragments_in(counts) / fragments_in(expected), 1, 0.02);
+  EXPECT_NEAR(total(cover_of(counts.image).leaf) / total(cover_of(expected.image).leaf), 1, 0.02);
+  // Only what is in front is shaded.
+  EXPECT_LT(static_cast<double>(counts.fragments_shaded), 0.9 * static_cast<double>(expected.fragments_shaded));
+}
+
+TEST(ComputeRaster, DrawsAsTheDeviceDoesInAWindyAutumnSun) {
+  expect_it_draws_as_the_device_does({.shadows = true,
+                                      .shadow_distance_m = 60,
+                                      .shadow_cascades = 2,
+                                      .shadow_map_px = 256,
+                                      .wind_m_s = 15,
+                                      .autumn = 0.6F,
+                                      .drop = 0.3F},
+                                     Aa::none);
+}
+
+TEST(SlowComputeRaster, DrawsAsTheDeviceDoesWithFourSamples) { expect_it_draws_as_the_device_does({}, Aa::msaa); }
+
+TEST(ComputeRaster, CountsEveryLayerAndShadesTheNearestAlone) {
+  std::vector<glm::vec3> centres;
+  for (int layer = 0; layer < 5; ++layer) centres.emplace_back(0, 1, layer);
+  const Scene scene = scene_of_one(square_leaves(centres, 1));
+  const glm::ivec2 size(33);
+  const View view{{{0, 1, 200}, {0, 1, 0}, 2}, size};
+  for (const auto& [technique, settings] : {std::pair{"cluster_lod", R"({"raster": "compute", "error_px": 0.01})"},
+                                            {"leaf_splats", R"({"splat_px": 4, "leaf_splats": 1})"}}) {
+    const Captured counts = Rig(scene, technique, settings).show(view, Capture::counts);
+    EXPECT_EQ(counts.triangles, 10) << technique;
+    // This sample is off the quads' diagonals.
+    EXPECT_EQ(counts.fragments.at(17, 16), 5) << technique;
+    EXPECT_EQ(counts.fragments_shaded, total(cover_of(counts.image).leaf)) << technique;
+  }
+}
+
+}  // namespace
+}  // namespace forestlod
