@@ -12,7 +12,7 @@ struct Node {
   uint first_splat;
   uint first_element;
   uint counts;  // A byte each: its splats, the elements that follow it if it has no children, its level, and its flags.
-  uint joint;  // In the forest: its canopy's normal, and the sine under which the canopy hides itself, as four snorm8.
+  uint joint;  // In the forest: its canopy's normal, and the sine under which the canopy hides itself, as four snorm8; or 0.
 };
 
 // What is all but hidden may still be seen through one gap.

@@ -35,12 +35,6 @@ float front_area_m2(const Clump& clump, Kind kind) {
 
 }  // namespace
 
-float Clump::distortion_m4() const {
-  const float extent_m2 = 4 * (covariance[0][0] + covariance[1][1] + covariance[2][2]);
-  const float shown_m2 = area_m2 / 2;
-  return extent_m2 * shown_m2 * extent_m2 / std::sqrt(shown_m2 * shown_m2 + extent_m2 * extent_m2 + 1e-36F);
-}
-
 Clump merge(std::span<const Clump> parts) {
   double area_m2 = 0;
   glm::dvec3 moment(0);
@@ -65,7 +59,9 @@ Clump merge(std::span<const Clump> parts) {
   }
   whole.albedo = look / look_weight;
   whole.tone = static_cast<float>(look.w / look_weight);
-  whole.source = parts[parts.size() / 2].source;
+  const Clump& winner = *std::ranges::min_element(parts, {}, &Clump::lot);
+  whole.source = winner.source;
+  whole.lot = winner.lot;
   return whole;
 }
 

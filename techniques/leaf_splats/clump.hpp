@@ -24,12 +24,19 @@ struct Clump {
   float tone = 0;
   /// All of it lies this near its centre.
   float reach_m = 0;
-  /// These two are of one element: its number, and the joint that moves it.
+  /// An element's number. Of many, that of the one with the least `lot`, which stands for them all.
   uint32_t source = 0;
+  float lot = 0;
+  /// Of one element.
   uint32_t joint = 0;
 
+  glm::vec3 variance_m2() const { return {covariance[0][0], covariance[1][1], covariance[2][2]}; }
+  /// Of a face of the cube that has its variance.
+  float extent_m2() const { return 4 * glm::dot(variance_m2(), glm::vec3(1)); }
+  /// About the share of that which it hides.
+  float fill() const { return area_m2 / std::hypot(area_m2, 2 * extent_m2()); }
   /// The error of drawing it as one splat in the open: the area that it hides, times the area of its extent.
-  float distortion_m4() const;
+  float distortion_m4() const { return fill() * extent_m2() * extent_m2(); }
 };
 
 /// What a hierarchy's elements are.

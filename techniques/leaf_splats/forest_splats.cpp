@@ -4,10 +4,14 @@
 #include <glm/packing.hpp>
 
 #include "core/bake/coverage.hpp"
+#include "core/base/random.hpp"
 #include "techniques/leaf_splats/gauge.hpp"
 
 namespace forestlod::leaf_splats {
 namespace {
+
+/// In a smaller wood, most trees are near an edge, where nothing hides them.
+constexpr size_t least_crowd = 256;
 
 /// The plane that fits the node's splats, and their area over that of their patch of it.
 uint32_t canopy_of(const Node& node, std::span<const PackedSplat> splats) {
@@ -20,8 +24,7 @@ uint32_t canopy_of(const Node& node, std::span<const PackedSplat> splats) {
   const glm::mat3 axes = principal_axes(all.covariance);
   const auto variance = [&](int axis) { return std::max(glm::dot(axes[axis], all.covariance * axes[axis]), 1e-12F); };
   const float density = all.area_m2 / (12 * std::sqrt(variance(0) * variance(1)));
-  // A few splats have no plane to speak of.
-  return glm::packSnorm4x8({axes[2], points.size() < 16 ? 0.01F : std::max(density, 0.01F)});
+  return glm::packSnorm4x8({axes[2], std::max(density, 0.01F)});
 }
 
 }  // namespace
@@ -32,6 +35,7 @@ ForestSplats build_forest(const Scene& scene, std::span<const TreeSplats> protot
   std::vector<Clump> trees;
   trees.reserve(scene.tree_count());
   Box box;
+  Random random(1);
   for (uint32_t index = 0, number = 0; index < scene.stands.size(); ++index) {
     const Stand& stand = scene.stands[index];
     loosest.height_m = std::max(loosest.height_m, stand.crown.height_m);
@@ -42,6 +46,8 @@ ForestSplats build_forest(const Scene& scene, std::span<const TreeSplats> protot
       Clump clump = placed(prototypes[index].whole, tree.scale, yaw, tree.position);
       clump.source = number++;
       if (clump.area_m2 == 0) continue;
+      // Far trees are mostly seen from low down, where the tall ones hide the others.
+      clump.lot = -std::log(1 - random.unit()) / (clump.area_m2 * std::pow(stand.crown.height_m * tree.scale, 4.0F));
       trees.push_back(clump);
       box.add(Sphere{clump.centre, clump.reach_m});
       forest.row.largest_scale = std::max(forest.row.largest_scale, tree.scale);
@@ -55,8 +61,9 @@ ForestSplats build_forest(const Scene& scene, std::span<const TreeSplats> protot
   const SplatGauge gauge(box, viewer_directions(6), 160);
   gauge.calibrate(forest.hierarchy, Kind::trees, gauge.cover_m2(trees));
   for (Node& node : forest.hierarchy.nodes) {
-    node.joint = canopy_of(node, forest.hierarchy.splats);
-    if (!merges) node.size_m = std::numeric_limits<float>::infinity();
+    if (trees.size() >= least_crowd && splat_count_of(node.counts) >= 16)
+      node.joint = canopy_of(node, forest.hierarchy.splats);
+    if (!merges) node.size_m = never_fine_m;
   }
   return forest;
 }

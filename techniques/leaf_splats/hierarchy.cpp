@@ -69,6 +69,20 @@ std::vector<Part*> cut_into(Part& part, size_t count) {
   return parts;
 }
 
+/// A sparse clump is drawn smaller than it is, which would narrow a crown. Its pieces' centres move apart by this much
+/// along each axis, to have the variance of the whole.
+glm::vec3 spreading_of(const Clump& whole, std::span<Part* const> pieces) {
+  constexpr float most = 1.2F;
+  glm::vec3 between_m4(1e-30F);
+  glm::vec3 lost_m4(0);
+  for (const Part* piece : pieces) {
+    const Clump& own = piece->whole;
+    between_m4 += own.area_m2 * (own.centre - whole.centre) * (own.centre - whole.centre);
+    lost_m4 += own.area_m2 * own.variance_m2();
+  }
+  return glm::min(glm::sqrt(1.0F + lost_m4 / between_m4), most);
+}
+
 Sphere sphere_round(std::span<const Clump> elements) {
   Box box;
   for (const Clump& element : elements) box.add(Sphere{element.centre, element.reach_m});
@@ -100,6 +114,11 @@ class Builder {
       part.forget_halves();
     } else {
       built.nodes.front().counts |= static_cast<uint32_t>(std::min<size_t>(part.elements.size(), 255)) << 8;
+      // Single leaves and trees draw themselves better.
+      if (built.splats.size() == part.elements.size() &&
+          (branching_.kind == Kind::leaves || branching_.kind == Kind::trees)) {
+        built.nodes.front().size_m = built.nodes.front().open_size_m = never_fine_m;
+      }
     }
     Node& node = built.nodes.front();
     node.skip = static_cast<uint32_t>(built.nodes.size());
@@ -118,8 +137,12 @@ class Builder {
     const Sphere bounds = sphere_round(part.elements);
     Hierarchy made;
     glm::vec2 distortions_m4(0);
-    for (const Part* piece : cut_into(part, most_splats)) {
-      made.splats.push_back(pack_splat(piece->whole, branching_.kind, bounds));
+    const std::vector<Part*> pieces = cut_into(part, most_splats);
+    const glm::vec3 spreading = branching_.kind == Kind::leaves ? spreading_of(part.whole, pieces) : glm::vec3(1);
+    for (const Part* piece : pieces) {
+      Clump moved = piece->whole;
+      moved.centre = part.whole.centre + (moved.centre - part.whole.centre) * spreading;
+      made.splats.push_back(pack_splat(moved, branching_.kind, bounds));
       distortions_m4 += glm::vec2(piece->distortion_m4(), piece->whole.distortion_m4());
     }
     const glm::vec2 sizes_m =

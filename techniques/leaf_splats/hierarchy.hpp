@@ -4,6 +4,9 @@
 
 namespace forestlod::leaf_splats {
 
+/// As a node's size: its splats are never drawn.
+inline constexpr float never_fine_m = 1e15F;
+
 struct Hierarchy {
   std::vector<Node> nodes;
   std::vector<PackedSplat> splats;

@@ -14,17 +14,17 @@ double fragments_in(const Captured& counts) {
   return std::accumulate(counts.fragments.pixels.begin(), counts.fragments.pixels.end(), 0.0);
 }
 
-void expect_it_draws_as_the_device_does(const Environment& environment, Aa aa) {
+void expect_it_draws_as_the_device_does(const Environment& environment, Aa aa, double most_flip) {
   const Scene scene = scene_from_json(R"({"trees": [{"species": "aspen", "count": 3, "prototypes": 1}]})");
   constexpr glm::ivec2 size{161, 121};
   const View view{.camera = camera_for_height(scene, 130, size),
                   .size_px = size,
                   .time_s = 1,
                   .environment = environment,
-                  .aa = {aa, false}};
+                  .aa = {aa}};
   Rig device(scene, "cluster_lod", R"({"raster": "vertex"})", environment.features());
   Rig compute(scene, "cluster_lod", R"({"raster": "compute"})", environment.features());
-  EXPECT_LT(mean_flip(device.show(view).image, compute.show(view).image), 0.012);
+  EXPECT_LT(mean_flip(device.show(view).image, compute.show(view).image), most_flip);
   const Captured expected = device.renderer().draw(view, Capture::counts);
   const Captured counts = compute.renderer().draw(view, Capture::counts);
   EXPECT_EQ(counts.triangles, expected.triangles);
@@ -43,19 +43,22 @@ TEST(ComputeRaster, DrawsAsTheDeviceDoesInAWindyAutumnSun) {
                                       .wind_m_s = 15,
                                       .autumn = 0.6F,
                                       .drop = 0.3F},
-                                     Aa::none);
+                                     Aa::none, 0.012);
 }
 
-TEST(SlowComputeRaster, DrawsAsTheDeviceDoesWithFourSamples) { expect_it_draws_as_the_device_does({}, Aa::msaa); }
+// It tests and shades each sample, where the device does so once for a triangle in a pixel.
+TEST(SlowComputeRaster, DrawsAsTheDeviceDoesWithFourSamples) {
+  expect_it_draws_as_the_device_does({}, Aa::msaa, 0.045);
+}
 
 TEST(ComputeRaster, CountsEveryLayerAndShadesTheNearestAlone) {
   std::vector<glm::vec3> centres;
-  for (int layer = 0; layer < 5; ++layer) centres.emplace_back(0, 1, layer);
+  for (int layer = 0; layer < 5; ++layer) centres.emplace_back(0, 1, -1.5 * layer);
   const Scene scene = scene_of_one(square_leaves(centres, 1));
   const glm::ivec2 size(33);
   const View view{{{0, 1, 200}, {0, 1, 0}, 2}, size};
   for (const auto& [technique, settings] : {std::pair{"cluster_lod", R"({"raster": "compute", "error_px": 0.01})"},
-                                            {"leaf_splats", R"({"splat_px": 4, "leaf_splats": 1})"}}) {
+                                            {"leaf_splats", R"({"splat_px": 3.5, "leaf_splats": 1})"}}) {
     const Captured counts = Rig(scene, technique, settings).show(view, Capture::counts);
     EXPECT_EQ(counts.triangles, 10) << technique;
     // This sample is off the quads' diagonals.
