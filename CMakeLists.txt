@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(forestlod VERSION 0.6.0 LANGUAGES CXX)
+project(forestlod VERSION 0.7.0 LANGUAGES CXX)
 
 option(FORESTLOD_VIEWER "Build the viewer, which needs a display's libraries" ON)
 option(FORESTLOD_TESTS "Build the tests, and the examples that they run" ${PROJECT_IS_TOP_LEVEL})

@@ -21,7 +21,7 @@ void register_backdrop_benchmarks();
 /// cells_impostors: its update along a walk in forests of several sizes, and each preset's twelve impostors.
 void register_cells_benchmarks();
 
-/// Each command as a process, with an empty cache. `scratch` takes their files.
+/// Each command as a process, with an empty cache and then again. `scratch` takes their files.
 void register_command_benchmarks(const std::filesystem::path& scratch);
 
 /// Importing a model of 200,000 triangles and one of 2 M, as GLB and as OBJ, beside the time that assimp takes.

@@ -1,6 +1,6 @@
 # For rattler-build. docs/installing.md has the command. A test holds the versions to those of environment.yml.
 context:
-  version: "0.6.0"
+  version: "0.7.0"
 
 recipe:
   name: forestlod

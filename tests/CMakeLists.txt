@@ -19,3 +19,7 @@ add_test(NAME Recipe.HasTheProjectsVersionAndTheEnvironmentsLibraries
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/recipe.cmake)
 add_test(NAME SlowInstallation.WorksWithTheCheckoutGone COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/elsewhere)
 set_tests_properties(SlowInstallation.WorksWithTheCheckoutGone PROPERTIES TIMEOUT 7200)
+
+add_test(NAME SlowLeafSplats.ConformsOnAnImportedTree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/techniques/conform_on_sample
+  $<TARGET_FILE:forestlod_tests> leaf_splats trees/scopia_ficus_tree/ficusTree.obj)
+set_tests_properties(SlowLeafSplats.ConformsOnAnImportedTree PROPERTIES SKIP_RETURN_CODE 77)

@@ -28,6 +28,7 @@ CapturingFrame::CapturingFrame(Device& device, VkDescriptorImageInfo canopy)
       targets_(device),
       stamps_(device, VK_QUERY_TYPE_TIMESTAMP),
       shaded_(device, VK_QUERY_TYPE_OCCLUSION),
+      resolved_(device, VK_QUERY_TYPE_OCCLUSION),
       triangles_(device),
       shadow_triangles_(device) {
   while (frame_data_.size() < max_views) frame_data_.emplace_back(device, sizeof(glsl::FrameData), Access::host_writes);
@@ -49,6 +50,7 @@ void CapturingFrame::start(const FramePlan& plan) {
 
 void CapturingFrame::prepare_counts() {
   shaded_.reset(commands_);
+  resolved_.reset(commands_);
   triangles_.reset(commands_);
   shadow_triangles_.reset(commands_);
   for (const PlannedView& planned : plan_->views) {
@@ -122,6 +124,7 @@ void CapturingFrame::begin_rendering(const std::optional<TargetSpec>& colour, co
 
 void CapturingFrame::end_pass() {
   shaded_.end(commands_);
+  resolved_.end(commands_);
   if (counting_triangles_ != nullptr) std::exchange(counting_triangles_, nullptr)->end(commands_);
   if (std::exchange(rendering_, false)) vkCmdEndRendering(commands_);
   raster_.reset();
@@ -143,7 +146,9 @@ void CapturingFrame::begin_pass(std::string_view name, PassKind kind, Raster ras
   vkCmdSetDepthBias(commands_, 0, 0, -view_->tree_slope_bias);
   raster_ = raster;
   if (!setup_.counting) return;
-  if (setup_.kind != PassKind::depth_only) shaded_.begin(commands_, VK_QUERY_CONTROL_PRECISE_BIT);
+  if (setup_.kind != PassKind::depth_only) {
+    (raster == Raster::compute ? resolved_ : shaded_).begin(commands_, VK_QUERY_CONTROL_PRECISE_BIT);
+  }
   if (raster == Raster::compute) {
     setup_.counting = false;
     return;
@@ -206,7 +211,8 @@ Captured CapturingFrame::finish() {
 void CapturingFrame::collect(Captured& captured) {
   if (plan_->capture != Capture::none) captured.image = targets_.read<Rgba8>(plan_->result());
   if (plan_->capture == Capture::counts) {
-    set_counts(captured, *plan_, {triangles_.sum(), shadow_triangles_.sum(), shaded_.sum()},
+    const uint64_t shaded = shaded_.sum() + resolved_.sum() * static_cast<uint64_t>(plan_->camera().setup.samples);
+    set_counts(captured, *plan_, {triangles_.sum(), shadow_triangles_.sum(), shaded},
                [&](const TargetSpec& spec) { return targets_.read<uint32_t>(spec); });
   }
   if (timing()) captured.set_timestamps(pass_names_, stamps_.results(), device_.adapter().limits.timestampPeriod);

@@ -62,6 +62,8 @@ class CapturingFrame final : public Frame {
   std::vector<Buffer> frame_data_;
   Queries stamps_;
   Queries shaded_;
+  /// A resolve of marks shades each sample by itself.
+  Queries resolved_;
   TriangleQueries triangles_;
   TriangleQueries shadow_triangles_;
 

@@ -46,6 +46,12 @@ Params TraversalSettings::after(Params own, size_t rasters) {
              {{"frustum_culling", &frustum_culling, {}, "Skip what is out of view"},
               {"occlusion_culling", &occlusion_culling, {}, "Skip what a two-pass depth pyramid shows to be hidden"},
               {"depth_prepass", &depth_prepass, {}, "Draw depth first, so that only what shows is lit"}});
+  if (rasters == 0 || rasters == raster_names.size()) {
+    own.push_back({"shadow_cell_px",
+                   &shadow_cell_px,
+                   {1, 8},
+                   "The edge, in texels, of what the compute rasteriser marks at once in a shadow map"});
+  }
   return own;
 }
 
@@ -90,7 +96,6 @@ void Sweep::mark(uint32_t first_queue, uint32_t stand, RasterKernel& kernel, std
   vkCmdBindPipeline(frame.commands(), VK_PIPELINE_BIND_POINT_COMPUTE, kernel.variant(frame.setup()));
   give(stand, textures);
   queues.dispatch(frame, pass.source);
-  barrier(frame.commands());
 }
 
 void Sweep::resolve(uint32_t first_queue, uint32_t stand, Program& program, std::initializer_list<Binding> textures) {
@@ -114,10 +119,9 @@ void Sweep::dispatch(std::string_view name, VkPipeline program, uint32_t source)
   vkCmdDispatch(frame.commands(), std::min(groups, glsl::groups_per_row), divide_up(groups, glsl::groups_per_row), 1);
 }
 
-TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings,
-                                   uint32_t cascade_cell_px)
+TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings)
     : settings_(settings),
-      queues_(factory),
+      queues_(factory, settings.raster == Raster::compute),
       trees_(factory.constant_buffer<Tree>(all_trees(scene))),
       tree_stands_(factory.constant_buffer<uint32_t>(stands_of_trees(scene))),
       crowns_(factory.constant_buffer<glsl::Crown>(crowns_of(scene))),
@@ -125,7 +129,7 @@ TraversingDrawer::TraversingDrawer(Factory& factory, const Scene& scene, const T
       last_depth_(factory),
       depth_(factory) {
   for (const Stand& stand : scene.stands) stands_.push_back(&factory.stand(stand));
-  if (raster() == Raster::compute) visibility_.emplace(factory, cascade_cell_px);
+  if (raster() == Raster::compute) visibility_.emplace(factory, static_cast<uint32_t>(settings.shadow_cell_px));
   drag_eyes(View().camera.eye, true);
 }
 
@@ -173,6 +177,7 @@ Sweep TraversingDrawer::sweep(Frame& frame, PassKind kind, uint32_t phase, bool 
   if (visibility_) {
     all.emplace_back(binding::visibility, visibility_->buffer());
     pass.grid = visibility_->size();
+    pass.cell_px = visibility_->cell_px();
     pass.slope_bias = frame.slope_bias();
   }
   return {frame, kind, visibility_ ? Raster::vertex : raster(), pass, queues_, stands_, std::move(all)};

@@ -15,8 +15,9 @@ struct TraversalSettings {
   bool frustum_culling = true;
   bool occlusion_culling = true;
   bool depth_prepass = false;
+  int shadow_cell_px = 1;
 
-  /// `own`, then these. `raster` may be one of the first `rasters` paths, and is no setting where that is 0.
+  /// `own`, then these. `raster` may be one of the first `rasters` paths, and with 0 is always `compute`.
   Params after(Params own, size_t rasters);
 };
 
@@ -63,9 +64,8 @@ class TraversingDrawer : public Drawer {
   const WorkQueues& queues() const { return queues_; }
 
  protected:
-  /// Trees are numbered through the stands in order. `cascade_cell_px` is the VisibilityBuffer's.
-  TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings,
-                   uint32_t cascade_cell_px = 1);
+  /// Trees are numbered through the stands in order.
+  TraversingDrawer(Factory& factory, const Scene& scene, const TraversalSettings& settings);
 
   /// Called with the view of each `update`, and of each `draw`, before anything else.
   virtual void follow(const View& /*view*/) {}

@@ -31,8 +31,7 @@ VisibilityBuffer::VisibilityBuffer(Factory& factory, uint32_t cascade_cell_px)
 
 void VisibilityBuffer::clear(Frame& frame, const View& view) {
   in_cascade_ = view.cascade.has_value();
-  const uint32_t cell_px = in_cascade_ ? cascade_cell_px_ : 1;
-  size_ = (glm::uvec2(view.size_px) + cell_px - 1U) / cell_px;
+  size_ = (glm::uvec2(view.size_px) + cell_px() - 1U) / cell_px();
   const size_t bytes = size_t{size_.x} * size_.y * static_cast<size_t>(frame.setup().samples) *
                        (in_cascade_ ? sizeof(uint32_t) : sizeof(uint64_t));
   std::optional<Buffer>& marks = buffers_.at(in_cascade_);

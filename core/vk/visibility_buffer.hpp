@@ -38,6 +38,7 @@ class VisibilityBuffer {
 
   const Buffer& buffer() const { return *buffers_.at(in_cascade_); }
   glm::uvec2 size() const { return size_; }
+  uint32_t cell_px() const { return in_cascade_ ? cascade_cell_px_ : 1; }
   /// What resolves a cascade's marks, which are depths alone.
   Program& depth_program() const { return depth_program_; }
 

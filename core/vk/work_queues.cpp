@@ -52,7 +52,7 @@ void WorkQueues::lay_out() {
     queue.first_item = static_cast<uint32_t>(items);
     items += queue.item_capacity;
     if (divide_up(queue.item_capacity, queue.items_per_group) > max_groups || queue.item_capacity > max_items ||
-        queue.index_capacity > max_indices || items > size_t{1} << glsl::mark_item_bits ||
+        queue.index_capacity > max_indices || (marked_ && items > size_t{1} << glsl::mark_item_bits) ||
         items * sizeof(glsl::Item) > factory_.device().adapter().limits.maxStorageBufferRange) {
       refuse();
     }

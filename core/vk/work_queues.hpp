@@ -11,7 +11,8 @@ namespace forestlod::vk {
 /// The queues of shaders/common/traversal/queues.glsl. They start small, and grow to what the views need.
 class WorkQueues {
  public:
-  explicit WorkQueues(Factory& factory) : factory_(factory) {}
+  /// Where they are `marked`, a mark must be able to name every item.
+  explicit WorkQueues(Factory& factory, bool marked = false) : factory_(factory), marked_(marked) {}
 
   /// Returns its number. All are added before the first `clear`.
   uint32_t add(uint32_t items_per_group = glsl::group_size);
@@ -41,6 +42,7 @@ class WorkQueues {
   void lay_out();
 
   Factory& factory_;
+  bool marked_;
   /// As they are when empty.
   std::vector<glsl::Queue> queues_;
   std::vector<std::optional<Buffer>> indices_;

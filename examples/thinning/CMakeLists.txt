@@ -7,7 +7,7 @@ if(FORESTLOD_REPOSITORY)
   FetchContent_Declare(forestlod GIT_REPOSITORY ${FORESTLOD_REPOSITORY} GIT_TAG main)
   FetchContent_MakeAvailable(forestlod)
 elseif(PROJECT_IS_TOP_LEVEL)
-  find_package(forestlod 0.6 REQUIRED OPTIONAL_COMPONENTS viewer)
+  find_package(forestlod 0.7 REQUIRED OPTIONAL_COMPONENTS viewer)
 endif()
 
 forestlod_add_runner(forestlod_thinning

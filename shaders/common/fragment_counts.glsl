@@ -5,7 +5,7 @@
 layout(r32ui, binding = 1) uniform uimage2D fragment_counts;
 
 // Only the sum of a cascade's is wanted, so they wrap round a small image.
-void count_fragment(ivec2 pixel) { imageAtomicAdd(fragment_counts, pixel % imageSize(fragment_counts), 1u); }
+void count_fragments(ivec2 pixel, uint count) { imageAtomicAdd(fragment_counts, pixel % imageSize(fragment_counts), count); }
 #else
-void count_fragment(ivec2 pixel) {}
+void count_fragments(ivec2 pixel, uint count) {}
 #endif

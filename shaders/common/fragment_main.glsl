@@ -29,7 +29,7 @@ void main() {
   else discard;
 #else
   // A side effect moves the depth test after the shader, so hidden fragments are counted too.
-  count_fragment(ivec2(gl_FragCoord.xy));
+  count_fragments(ivec2(gl_FragCoord.xy), 1u);
   shade();
 #endif
 }

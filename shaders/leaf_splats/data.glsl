@@ -7,7 +7,7 @@ struct Node {
   vec4 bounds;
   float size_m;       // How coarse its splats look, if they are as hidden as in summer,
   float open_size_m;  // and if nothing hides them.
-  float gain;         // Multiplies their areas, so that its level covers what the source does.
+  uint gains;         // Two halves that multiply their areas, so that its level covers what the source does: in summer, and at `sparse_drop`.
   uint skip;          // The first node that is not below it.
   uint first_splat;
   uint first_element;
@@ -17,6 +17,13 @@ struct Node {
 
 // What is all but hidden may still be seen through one gap.
 const float least_exposure = 0.08f;
+
+const float sparse_drop = 0.75f;
+
+SHARED float gain_of(Node node, float drop) {
+  vec2 gains = unpackHalf2x16(node.gains);
+  return gains.x + (gains.y - gains.x) * min(drop / sparse_drop, 1.0f);
+}
 
 // Its bounds are its root's, which have been tested.
 const uint spans_root = 1u << 24u;
@@ -77,9 +84,16 @@ SHARED float order_of(PackedLeaf leaf) { return (field_of(leaf.colour_order, 24u
 struct FarLook {
   PackedSplat leaves;
   PackedSplat wood;
-  float leaf_m2;  // What each covers by itself.
+  float leaf_m2;  // What shows of each in summer,
   float wood_m2;
+  float bare_wood_m2;  // and of the wood in winter.
+  uint unused[3];
 };
+
+// Merged trees are neighbours in the forest's list. They take their look from some of the first 2,047.
+const uint tree_place_bits = 21u;
+
+SHARED uint look_of_trees(uint first, uint count) { return first | (min(count, 2047u) << tree_place_bits); }
 
 struct StandRow {
   vec4 bounds;

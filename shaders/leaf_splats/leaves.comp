@@ -46,7 +46,7 @@ void main() {
       continue;
     }
 
-    Bearing bearing = bearing_of(sight, bounds.xyz, bounds.w, node.gain);
+    Bearing bearing = bearing_of(sight, bounds.xyz, bounds.w, gain_of(node, 0.0));
     vec3 to_eye = bearing.to_eye * axes;
     uint first_part = (offset << base_splat_bits) + node.first_splat - base.first_splat;
 #ifdef WIND

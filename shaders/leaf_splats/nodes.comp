@@ -23,7 +23,7 @@ void main() {
   bool is_wood = kind_in(item.part) == wood_kind;
   float left = kind_in(item.part) == crown_kind ? 1.0 - drop_of(item.tree) : 1.0;
   Sight sight = sight_of(tree);
-  Bearing bearing = bearing_of(sight, node.bounds.xyz, node.bounds.w, node.gain);
+  Bearing bearing = bearing_of(sight, node.bounds.xyz, node.bounds.w, gain_of(node, 1.0 - left));
   uint marked = marked_item(THREAD_INDEX);
   count_triangles(2u * splat_count_of(node.counts));
 
@@ -32,8 +32,7 @@ void main() {
     Splat splat = unpack_splat(stored.place, stored.shape);
     vec3 centre = node.bounds.xyz + splat.centre * node.bounds.w;
 #if defined(FOREST) && defined(SEASONS)
-    uint own_stand = tree_stands[stored.look];
-    left = dot(far_cover_m2(own_stand, drop_of(stored.look)), vec2(1.0)) / dot(far_cover_m2(own_stand, 0.0), vec2(1.0));
+        left = share_left(stored.look);
 #elif !defined(FOREST) && defined(WIND)
     centre = swayed(gust, crown, bend, centre);
 #endif

@@ -5,7 +5,7 @@
 struct PackedSplat {
   uint place;  // A byte an axis, then the area's code.
   uint shape;  // 4 bits for each spread and 3 for each correlation, 6 for the width's code and 5 for the aspect's.
-  uint look;   // The square root of its albedo, then its turn order or its crown shade. Of trees: one of them.
+  uint look;   // The square root of its albedo, then its turn order or its crown shade. Of trees: `look_of_trees`.
 };
 
 // The spread of its normals is an SGGX matrix (Heitz and others 2015), as three deviations and their correlations.

@@ -61,8 +61,8 @@ std::vector<BaseSplats> build_bases(const Prototype& prototype, uint32_t most_sp
     std::vector<Node>& nodes = bases[index].chain.nodes;
     const std::vector<Node>& measured = bases[index - index % stride].chain.nodes;
     for (size_t level = 0; level < std::min(nodes.size(), measured.size()); ++level)
-      nodes[level].gain = measured[level].gain;
-    if (!nodes.empty()) bases[index].whole.area_m2 *= nodes.front().gain;
+      nodes[level].gains = measured[level].gains;
+    if (!nodes.empty()) bases[index].whole.area_m2 *= gain_of(nodes.front(), 0);
   }
   return bases;
 }

@@ -59,9 +59,6 @@ Clump merge(std::span<const Clump> parts) {
   }
   whole.albedo = look / look_weight;
   whole.tone = static_cast<float>(look.w / look_weight);
-  const Clump& winner = *std::ranges::min_element(parts, {}, &Clump::lot);
-  whole.source = winner.source;
-  whole.lot = winner.lot;
   return whole;
 }
 
@@ -146,11 +143,9 @@ PackedSplat pack_splat(const Clump& clump, Kind kind, const Sphere& bounds) {
   const uint32_t shape = pack_fields(splat.spread, 15, 4) | pack_fields(splat.correlation / 2.0F + 0.5F, 6, 3) << 12 |
                          width << 21 | aspect << 27;
   const float area = area_for(unpack_splat(0, shape), front_area_m2(clump, kind)) / (bounds.radius * bounds.radius);
-  return {
-      pack_fields((clump.centre - bounds.centre) / (2 * bounds.radius) + 0.5F, 255, 8) |
-          code_of(area, area_of_code, 255) << 24,
-      shape,
-      kind == Kind::trees ? clump.source : glm::packUnorm4x8({glm::sqrt(glm::max(clump.albedo, 0.0F)), clump.tone})};
+  return {pack_fields((clump.centre - bounds.centre) / (2 * bounds.radius) + 0.5F, 255, 8) |
+              code_of(area, area_of_code, 255) << 24,
+          shape, glm::packUnorm4x8({glm::sqrt(glm::max(clump.albedo, 0.0F)), clump.tone})};
 }
 
 Splat splat_in(const PackedSplat& packed, glm::vec4 bounds) {

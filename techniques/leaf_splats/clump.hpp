@@ -24,10 +24,8 @@ struct Clump {
   float tone = 0;
   /// All of it lies this near its centre.
   float reach_m = 0;
-  /// An element's number. Of many, that of the one with the least `lot`, which stands for them all.
+  /// These two are of one element: its number, and the joint that moves it.
   uint32_t source = 0;
-  float lot = 0;
-  /// Of one element.
   uint32_t joint = 0;
 
   glm::vec3 variance_m2() const { return {covariance[0][0], covariance[1][1], covariance[2][2]}; }

@@ -8,8 +8,6 @@ namespace {
 /// As shaders/leaf_splats/buffers.glsl has them.
 constexpr uint32_t forest_binding = binding::first_array;
 constexpr uint32_t poses_binding = binding::first_array + 1;
-/// A splat is about a pixel of the camera's, and so several texels of a shadow map.
-constexpr uint32_t cascade_cell_px = 2;
 
 Defines kernel_defines() { return vk::traversal_defines(Raster::vertex); }
 
@@ -17,7 +15,7 @@ class Drawer final : public vk::TraversingDrawer {
  public:
   Drawer(vk::Factory& factory, const Scene& scene, std::span<const TreeSplats> prototypes, const ForestSplats& forest,
          const DrawSettings& settings)
-      : TraversingDrawer(factory, scene, settings.traversal, cascade_cell_px),
+      : TraversingDrawer(factory, scene, settings.traversal),
         walk_forest_(factory.compute_program("shaders/leaf_splats/forest.comp", kernel_defines())),
         walk_trees_(factory.compute_program("shaders/leaf_splats/trees.comp", kernel_defines())),
         cull_wood_(factory.compute_program("shaders/leaf_splats/wood.comp", kernel_defines())),

@@ -8,7 +8,8 @@ namespace forestlod::leaf_splats {
 struct DrawSettings {
   float splat_px = 1.4F;
   float wood_tolerance = 0.7F;
-  vk::TraversalSettings traversal{.raster = Raster::compute};
+  /// A splat is about a pixel of the camera's, and so several texels of a shadow map.
+  vk::TraversalSettings traversal{.raster = Raster::compute, .shadow_cell_px = 2};
 };
 
 /// `prototypes` has one for each of the scene's stands.

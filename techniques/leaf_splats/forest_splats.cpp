@@ -4,7 +4,7 @@
 #include <glm/packing.hpp>
 
 #include "core/bake/coverage.hpp"
-#include "core/base/random.hpp"
+#include "core/base/error.hpp"
 #include "techniques/leaf_splats/gauge.hpp"
 
 namespace forestlod::leaf_splats {
@@ -30,12 +30,12 @@ uint32_t canopy_of(const Node& node, std::span<const PackedSplat> splats) {
 }  // namespace
 
 ForestSplats build_forest(const Scene& scene, std::span<const TreeSplats> prototypes, bool merges) {
+  if (scene.tree_count() > size_t{1} << tree_place_bits) throw Unsupported("it holds at most 2,097,152 trees");
   ForestSplats forest;
   Crown& loosest = forest.row.loosest;
   std::vector<Clump> trees;
   trees.reserve(scene.tree_count());
   Box box;
-  Random random(1);
   for (uint32_t index = 0, number = 0; index < scene.stands.size(); ++index) {
     const Stand& stand = scene.stands[index];
     loosest.height_m = std::max(loosest.height_m, stand.crown.height_m);
@@ -46,8 +46,6 @@ ForestSplats build_forest(const Scene& scene, std::span<const TreeSplats> protot
       Clump clump = placed(prototypes[index].whole, tree.scale, yaw, tree.position);
       clump.source = number++;
       if (clump.area_m2 == 0) continue;
-      // Far trees are mostly seen from low down, where the tall ones hide the others.
-      clump.lot = -std::log(1 - random.unit()) / (clump.area_m2 * std::pow(stand.crown.height_m * tree.scale, 4.0F));
       trees.push_back(clump);
       box.add(Sphere{clump.centre, clump.reach_m});
       forest.row.largest_scale = std::max(forest.row.largest_scale, tree.scale);

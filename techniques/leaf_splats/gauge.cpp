@@ -25,9 +25,9 @@ SplatGauge::SplatGauge(const Box& box, std::span<const glm::vec3> directions, in
   }
 }
 
-SplatGauge::Rectangle SplatGauge::project(const Splat& splat, size_t view, bool is_wood) const {
+SplatGauge::Rectangle SplatGauge::project(const Splat& splat, size_t view, bool is_wood, float left) const {
   const glm::vec3 at = (splat.centre - centre_) * views_[view];
-  const Footprint footprint = footprint_of(splat, views_[view][2], 1, is_wood);
+  const Footprint footprint = footprint_of(splat, views_[view][2], left, is_wood);
   // Each view's cells lie differently, or a regular shape would meet them all alike.
   const glm::vec2 shift = glm::fract(static_cast<float>(view) * glm::vec2(0.7548777F, 0.5698403F));
   return {glm::vec2(at) / cell_m_ + static_cast<float>(cells_) / 2 - shift, footprint.size / (2 * cell_m_),
@@ -93,8 +93,8 @@ float SplatGauge::cover_m2(std::span<const Clump> elements) const {
 }
 
 /// Each cell is covered from some gain on, so the gain that covers the wanted number of cells is a quantile.
-float SplatGauge::fit_gain(const Hierarchy& hierarchy, std::span<const uint32_t> cut, Kind kind,
-                           float wanted_m2) const {
+float SplatGauge::fit_gain(const Hierarchy& hierarchy, std::span<const uint32_t> cut, Kind kind, float wanted_m2,
+                           float left) const {
   std::vector needed(views_.size() * cell_count(), greatest_gain);
   parallel_for(views_.size(), [&](size_t view) {
     const std::span own = std::span(needed).subspan(view * cell_count(), cell_count());
@@ -102,7 +102,7 @@ float SplatGauge::fit_gain(const Hierarchy& hierarchy, std::span<const uint32_t>
       const Node& node = hierarchy.nodes[index];
       for (const PackedSplat& splat :
            std::span(hierarchy.splats).subspan(node.first_splat, splat_count_of(node.counts))) {
-        const Rectangle rectangle = project(splat_in(splat, node.bounds), view, kind == Kind::wood);
+        const Rectangle rectangle = project(splat_in(splat, node.bounds), view, kind == Kind::wood, left);
         cover(rectangle, greatest_gain, [&](size_t cell, float gain) {
           if (wood_depths_m_.empty() || rectangle.depth_m > wood_depths_m_[view][cell])
             own[cell] = std::min(own[cell], gain);
@@ -119,12 +119,13 @@ float SplatGauge::fit_gain(const Hierarchy& hierarchy, std::span<const uint32_t>
   return std::max(needed[wanted], least_gain);
 }
 
-void SplatGauge::calibrate(Hierarchy& hierarchy, Kind kind, float wanted_m2) const {
+void SplatGauge::calibrate(Hierarchy& hierarchy, Kind kind, float wanted_m2, std::optional<float> sparse_m2) const {
   const std::vector<std::vector<uint32_t>> cuts = hierarchy.cuts();
   // A node that ends early keeps the gain of its own depth.
   for (auto cut = cuts.rbegin(); cut != cuts.rend(); ++cut) {
-    const float gain = fit_gain(hierarchy, *cut, kind, wanted_m2);
-    for (const uint32_t index : *cut) hierarchy.nodes[index].gain = gain;
+    const float gain = fit_gain(hierarchy, *cut, kind, wanted_m2, 1);
+    const float sparse_gain = sparse_m2 ? fit_gain(hierarchy, *cut, kind, *sparse_m2, 1 - sparse_drop) : gain;
+    for (const uint32_t index : *cut) hierarchy.nodes[index].gains = glm::packHalf2x16({gain, sparse_gain});
   }
 }
 
@@ -138,7 +139,7 @@ void SplatGauge::hide_behind(const Hierarchy& wood) {
       const Node& node = wood.nodes[index];
       for (const PackedSplat& splat : std::span(wood.splats).subspan(node.first_splat, splat_count_of(node.counts))) {
         const Rectangle rectangle = project(splat_in(splat, node.bounds), view, true);
-        cover(rectangle, node.gain,
+        cover(rectangle, gain_of(node, 0),
               [&](size_t cell, float) { depths_m[cell] = std::max(depths_m[cell], rectangle.depth_m); });
       }
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "techniques/leaf_splats/hierarchy.hpp"
 
 namespace forestlod::leaf_splats {
@@ -15,8 +17,8 @@ class SplatGauge {
   /// What such squares cover, as the mean over the directions.
   float cover_m2(std::span<const Clump> elements) const;
 
-  /// Sets each node's gain, so that every depth's cut shows `wanted_m2` on average.
-  void calibrate(Hierarchy& hierarchy, Kind kind, float wanted_m2) const;
+  /// Sets each node's gain, so that every depth's cut shows `wanted_m2` on average, and `sparse_m2` at `sparse_drop`.
+  void calibrate(Hierarchy& hierarchy, Kind kind, float wanted_m2, std::optional<float> sparse_m2 = {}) const;
   /// In later calibrations, what is behind the finest cut of this wood does not show.
   void hide_behind(const Hierarchy& wood);
 
@@ -29,11 +31,12 @@ class SplatGauge {
   };
 
   size_t cell_count() const { return static_cast<size_t>(cells_) * static_cast<size_t>(cells_); }
-  Rectangle project(const Splat& splat, size_t view, bool is_wood) const;
+  Rectangle project(const Splat& splat, size_t view, bool is_wood, float left = 1) const;
   Rectangle square_of(const Clump& element, size_t view) const;
   /// Calls `visit(cell, gain)` for each cell that the rectangle covers with `most_gain`, with the least gain that does.
   void cover(const Rectangle& rectangle, float most_gain, auto visit) const;
-  float fit_gain(const Hierarchy& hierarchy, std::span<const uint32_t> cut, Kind kind, float wanted_m2) const;
+  float fit_gain(const Hierarchy& hierarchy, std::span<const uint32_t> cut, Kind kind, float wanted_m2,
+                 float left) const;
 
   glm::vec3 centre_;
   float cell_m_;

@@ -143,6 +143,8 @@ class Builder {
       Clump moved = piece->whole;
       moved.centre = part.whole.centre + (moved.centre - part.whole.centre) * spreading;
       made.splats.push_back(pack_splat(moved, branching_.kind, bounds));
+      if (branching_.kind == Kind::trees)
+        made.splats.back().look = look_of_trees(first_of(*piece), static_cast<uint32_t>(piece->elements.size()));
       distortions_m4 += glm::vec2(piece->distortion_m4(), piece->whole.distortion_m4());
     }
     const glm::vec2 sizes_m =
@@ -150,12 +152,14 @@ class Builder {
     made.nodes.push_back({.bounds = {bounds.centre, bounds.radius},
                           .size_m = sizes_m.x,
                           .open_size_m = sizes_m.y,
-                          .gain = 1,
-                          .first_element = static_cast<uint32_t>(part.elements.data() - elements_.data()),
+                          .gains = glm::packHalf2x16({1, 1}),
+                          .first_element = first_of(part),
                           .counts = static_cast<uint32_t>(made.splats.size()),
                           .joint = joint_of(part)});
     return made;
   }
+
+  uint32_t first_of(const Part& part) const { return static_cast<uint32_t>(part.elements.data() - elements_.data()); }
 
   uint32_t joint_of(const Part& part) const {
     if (branching_.joints.empty()) return 0;

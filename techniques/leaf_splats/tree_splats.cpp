@@ -81,14 +81,22 @@ void add_wood(const Stand& stand, const Hierarchy& splats, TreeSplats& tree) {
   }
 }
 
-/// Of leaves where they show, of wood by itself, and of both.
-glm::vec3 mean_covers_m2(const Stand& stand, std::span<const glm::vec3> directions) {
-  const CoverageGauge gauge(stand.prototype, stand.bounds.box, directions);
-  glm::vec2 shown_m2(0);
-  for (const Shown& view : gauge.source())
-    shown_m2 += glm::vec2(view.leaf_m2, view.wood_m2) / static_cast<float>(directions.size());
-  return {shown_m2.x, mean_cover_m2(stand.prototype, stand.prototype.wood, stand.bounds.box, directions),
-          shown_m2.x + shown_m2.y};
+Shown mean_shown(const Prototype& prototype, const Box& box, std::span<const glm::vec3> directions) {
+  const CoverageGauge gauge(prototype, box, directions);
+  Shown mean;
+  for (const Shown& view : gauge.source()) {
+    mean.leaf_m2 += view.leaf_m2 / static_cast<float>(directions.size());
+    mean.wood_m2 += view.wood_m2 / static_cast<float>(directions.size());
+  }
+  return mean;
+}
+
+std::optional<float> sparse_leaves_m2(const Prototype& prototype, const Box& box,
+                                      std::span<const glm::vec3> directions) {
+  if (!sheds(prototype)) return {};
+  Prototype sparse = prototype;
+  std::erase_if(sparse.leaves, [](const Leaf& leaf) { return leaf.order < sparse_drop; });
+  return mean_shown(sparse, box, directions).leaf_m2;
 }
 
 /// It hides `cover_m2` from every side.
@@ -116,24 +124,26 @@ TreeSplats build_tree(const Stand& stand, const BuildSettings& settings) {
   Hierarchy crown = build_hierarchy(leaves, {.kind = Kind::leaves, .joints = prototype.joints});
   Hierarchy limbs = build_hierarchy(wood, {.kind = Kind::wood, .most_elements = 128, .joints = prototype.joints});
   const std::vector<glm::vec3> directions = viewer_directions(16);
-  const glm::vec3 covers_m2 = mean_covers_m2(stand, directions);
+  const Shown shown = mean_shown(prototype, box, directions);
+  const float bare_wood_m2 = mean_cover_m2(prototype, prototype.wood, box, directions);
   if (settings.calibrate) {
     SplatGauge gauge(box, directions, 160);
-    gauge.calibrate(limbs, Kind::wood, covers_m2.y);
+    gauge.calibrate(limbs, Kind::wood, bare_wood_m2);
     gauge.hide_behind(limbs);
-    gauge.calibrate(crown, Kind::leaves, covers_m2.x);
+    gauge.calibrate(crown, Kind::leaves, shown.leaf_m2, sparse_leaves_m2(prototype, box, directions));
   }
 
   const auto top_of = [&](const Hierarchy& own, const Hierarchy& other) {
     return own.splats.empty() ? (other.splats.empty() ? PackedSplat() : other.splats.front()) : own.splats.front();
   };
-  TreeSplats tree{.row = {.bounds = {stand.bounds.sphere.centre, stand.bounds.sphere.radius},
-                          .leaf_range = range_of(prototype.leaves),
-                          .far = {top_of(crown, limbs), top_of(limbs, crown), covers_m2.x, covers_m2.y},
-                          .wood_end = static_cast<uint32_t>(limbs.nodes.size()),
-                          .crown_end = static_cast<uint32_t>(limbs.nodes.size() + crown.nodes.size())},
-                  .hierarchy = limbs,
-                  .whole = as_element(leaves, wood, stand.bounds.sphere, covers_m2.z)};
+  TreeSplats tree{
+      .row = {.bounds = {stand.bounds.sphere.centre, stand.bounds.sphere.radius},
+              .leaf_range = range_of(prototype.leaves),
+              .far = {top_of(crown, limbs), top_of(limbs, crown), shown.leaf_m2, shown.wood_m2, bare_wood_m2},
+              .wood_end = static_cast<uint32_t>(limbs.nodes.size()),
+              .crown_end = static_cast<uint32_t>(limbs.nodes.size() + crown.nodes.size())},
+      .hierarchy = limbs,
+      .whole = as_element(leaves, wood, stand.bounds.sphere, shown.leaf_m2 + shown.wood_m2)};
   tree.hierarchy.append(crown);
   for (const Clump& leaf : leaves) tree.leaves.push_back(pack_leaf(prototype.leaves[leaf.source], tree.row.leaf_range));
   add_wood(stand, limbs, tree);

@@ -31,11 +31,19 @@ void expect_it_draws_as_the_device_does(const Environment& environment, Aa aa, d
   EXPECT_EQ(counts.shadow_triangles, expected.shadow_triangles);
   EXPECT_NEAR(fragments_in(counts) / fragments_in(expected), 1, 0.02);
   EXPECT_NEAR(total(cover_of(counts.image).leaf) / total(cover_of(expected.image).leaf), 1, 0.02);
-  // Only what is in front is shaded.
-  EXPECT_LT(static_cast<double>(counts.fragments_shaded), 0.9 * static_cast<double>(expected.fragments_shaded));
+  // Only what is in front is shaded, but every sample of it.
+  const Cover cover = cover_of(counts.image);
+  EXPECT_NEAR(static_cast<double>(counts.fragments_shaded) / (total(cover.leaf) + total(cover.wood)), view.aa.samples(),
+              0.2 * view.aa.samples());
+  if (expected.shadow_fragments) {
+    Rig coarse(scene, "cluster_lod", R"({"raster": "compute", "shadow_cell_px": 2})", environment.features());
+    EXPECT_NEAR(static_cast<double>(coarse.show(view, Capture::counts).shadow_fragments.value_or(0)) /
+                    static_cast<double>(*expected.shadow_fragments),
+                1, 0.1);
+  }
 }
 
-TEST(ComputeRaster, DrawsAsTheDeviceDoesInAWindyAutumnSun) {
+TEST(SlowComputeRaster, DrawsAsTheDeviceDoesInAWindyAutumnSun) {
   expect_it_draws_as_the_device_does({.shadows = true,
                                       .shadow_distance_m = 60,
                                       .shadow_cascades = 2,

@@ -58,8 +58,7 @@ TEST(SlowLeafSplats, MergedTreesCoverWhatTheReferencesDoAndCostNothingEach) {
       SCOPED_TRACE(fmt::format("drop {}, {} m up", drop, eye.y));
       const Flight flight{{{Camera{eye, glm::vec3(0)}, Environment{.drop = drop}}}, {160, 120}, {0}};
       const FrameResult frame = rig.measure(flight).front();
-      // Merged trees all look like a tall one of them, so in winter the pines take some of the aspens' place.
-      EXPECT_NEAR(*frame.coverage, 1, drop > 0 ? 0.35 : 0.15);
+      EXPECT_NEAR(*frame.coverage, 1, 0.2);
       EXPECT_LT(*frame.flip, 0.2);
       EXPECT_LT(statistic(rig, "trees_visited"), 400);
     }

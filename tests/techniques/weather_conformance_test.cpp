@@ -93,10 +93,12 @@ TEST_P(SlowConformance, AutumnTurnsTheCrownAsItDoesTheReferences) {
       const glm::vec3 seen = crown_colour(rig.show(view).image, truth.cover);
       const glm::vec3 expected = crown_colour(truth.picture, truth.cover);
       EXPECT_NEAR(seen.r / seen.g / (expected.r / expected.g), 1, 0.15) << height_px << " px, autumn " << autumn;
-      return seen.r / seen.g;
+      return glm::vec2(seen.r / seen.g, expected.r / expected.g);
     };
-    EXPECT_GT(red_over_green(0.4F), 1.15 * red_over_green(0)) << height_px;
-    EXPECT_GT(red_over_green(1), 1) << height_px;
+    // A model's leaves may start out nearly as yellow as they turn.
+    const glm::vec2 turned = red_over_green(0.4F) / red_over_green(0);
+    EXPECT_GT(turned.x, std::min(1.15F, (1 + turned.y) / 2)) << height_px;
+    EXPECT_GT(red_over_green(1).x, 1) << height_px;
   }
 }
 

@@ -26,7 +26,7 @@ void mark_triangle(GridTriangle triangle, uint item, uint index) {
 #endif
       put_mark(pixel, place, mark_of(dot(triangle.depths, weights) - bias, item, index));
     }
-    if (covers) count_fragment(pixel);
+    if (covers) count_cell(pixel);
   }
 }
 

@@ -42,9 +42,9 @@ struct TraversalPass {
   uint deferred;
   uint stand;
   uint level;
-  uvec2 grid;  // These two are for the compute rasteriser: its columns and rows, and a cascade's bias.
+  uvec2 grid;  // These three are for the compute rasteriser: its columns and rows, a cell's edge, and a cascade's bias.
+  uint cell_px;
   float slope_bias;
-  uint unused;
 };
 
 // A mark holds a depth, an item's place among those of all the queues, and a part of that item.

@@ -12,13 +12,16 @@ void count_triangles(uint count) { atomicAdd(computed_triangles, count); }
 void count_triangles(uint count) {}
 #endif
 
+// As the texels that it stands for.
+void count_cell(ivec2 cell) { count_fragments(cell, pass.cell_px * pass.cell_px); }
+
 // What a mark names for the item at `place` in the source.
 uint marked_item(uint place) { return queues[pass.source].first_item + place; }
 
 Mark mark_of(float depth, uint item, uint part) {
 #ifdef CASCADE
-  // What is nearer the sun than the cascade is clamped.
-  return floatBitsToUint(clamp(depth, 0.0, 1.0));
+  // What is nearer the sun than the cascade is clamped. A negative zero would beat every depth.
+  return floatBitsToUint(clamp(depth, 0.0, 1.0)) & 0x7fffffffu;
 #else
   return packUint2x32(words_of_mark(depth, item, part));
 #endif
@@ -47,6 +50,6 @@ void mark_rectangle(vec2 low, vec2 high, Mark mark) {
       put_mark(pixel, index, mark);
       covers = true;
     }
-    if (covers) count_fragment(pixel);
+    if (covers) count_cell(pixel);
   }
 }
