@@ -20,7 +20,7 @@ struct Input {
 /// Trees that no test, study or other benchmark grows, so nothing was tuned on them.
 constexpr int seed = 41;
 constexpr std::array<Input, 2> inputs{
-    {{"small", "maple", "game", 1, "640x360"}, {"large", "ash", "film", 6, "1280x720"}}};
+    {{"small", "maple", "game", 1, "640x360"}, {"large", "ash", "film", 2, "1280x720"}}};
 
 /// `command` and `setup` are shell text in which `forestlod` runs the executable. The time is with an empty cache, and
 /// `cached_s` is that of doing it again. What it writes in `out` is removed between the two.
@@ -58,7 +58,7 @@ void register_commands_on(const Input& input, const std::filesystem::path& scrat
   const std::string tree = fmt::format("{} --grade {} --seed {}", input.species, input.grade, seed);
   const std::string wood = fmt::format("{} --trees {}", tree, input.trees);
   const std::string render = fmt::format("render {} --size {} --technique", wood, input.image);
-  const std::string compare = fmt::format("compare {} --frames 2 --repeats 1", wood);
+  const std::string compare = fmt::format("compare {} --frames 1 --repeats 1", tree);
   const std::string results = fmt::format("forestlod {} --technique leaf_splats --out results", compare);
   const std::string experiment = fmt::format(
       R"({{"scenes": [{{"seed": {}, "trees": [{{"species": "{}", "grade": "{}"}}]}}], "paths": ["orbit"], "frames": 1, "repeats": 1}})",

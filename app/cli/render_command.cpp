@@ -13,6 +13,7 @@
 #include "core/experiment/fly.hpp"
 #include "core/experiment/pictures.hpp"
 #include "core/image/image_files.hpp"
+#include "core/scene/ground_paint.hpp"
 #include "core/scene/load_scene.hpp"
 
 namespace forestlod::cli {
@@ -93,6 +94,7 @@ int render(const Options& options, const Registry& registry) {
   Flight flight = experiment.flight(setup, scene, experiment.paths.front());
   // The mean of two levels' numbers would show as a third.
   if (show == Show::lod) flight.aa = {};
+  ground_patterns(cache);
   Reference reference(scene, cache);
   const bool traces = show == Show::error || std::ranges::count(chosen, nullptr) > 0;
   const auto traced = [&](int tick) { return traces ? reference.frame(flight.view(tick)).picture : Image8(); };

@@ -15,9 +15,6 @@ struct Node {
   uint joint;  // In the forest: its canopy's normal, and the sine under which the canopy hides itself, as four snorm8; or 0.
 };
 
-// What is all but hidden may still be seen through one gap.
-const float least_exposure = 0.08f;
-
 const float sparse_drop = 0.75f;
 
 SHARED float gain_of(Node node, float drop) {

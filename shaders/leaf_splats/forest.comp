@@ -3,11 +3,13 @@
 
 uint visibility_of_node(vec4 bounds) { return visibility_in_world(bounds.xyz, bounds.w + sway_reach_m(frame.wind, forest.loosest) * forest.largest_scale); }
 
+const float least_canopy_exposure = 0.025;
+
 // At a low angle trees hide one another. A size goes with the fourth root of the area that shows.
 float allowed_m(Node node) {
   vec3 eye = lod_eye_of(unmoved, choose_eye(unmoved, node.bounds));
   vec4 canopy = unpackSnorm4x8(node.joint);
-  float exposure = node.joint == 0u ? 1.0 : clamp(abs(dot(canopy.xyz, normalize(eye - node.bounds.xyz))) / canopy.w, least_exposure, 1.0);
+  float exposure = node.joint == 0u ? 1.0 : clamp(abs(dot(canopy.xyz, normalize(eye - node.bounds.xyz))) / canopy.w, least_canopy_exposure, 1.0);
   return size_of_splat_m(eye, node.bounds) * inversesqrt(sqrt(exposure));
 }
 

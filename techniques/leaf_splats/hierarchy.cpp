@@ -12,6 +12,8 @@
 namespace forestlod::leaf_splats {
 namespace {
 
+/// What is all but hidden from outside may still be seen through one gap.
+constexpr float least_exposure = 0.08F;
 /// Levels of nodes that the first pass of a walk takes, and that each later one does.
 constexpr uint32_t first_walk_depth = 3;
 constexpr uint32_t walk_depth = 4;
