@@ -12,7 +12,9 @@ namespace {
 std::vector<uint32_t> compile(const std::string& text, shaderc_shader_kind kind) {
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
-  const auto result = shaderc::Compiler().CompileGlslToSpv(text, kind, "shader", options);
+  // With no compiler alive, glslang drops its tables of built-in functions, which take longer to make than a shader.
+  static const shaderc::Compiler compiler;
+  const auto result = compiler.CompileGlslToSpv(text, kind, "shader", options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
     throw std::runtime_error("a Vulkan shader failed to build: " + result.GetErrorMessage());
   }
