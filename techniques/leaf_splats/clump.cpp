@@ -92,7 +92,8 @@ std::vector<Clump> sample_surface(std::span<const Mesh> meshes, std::span<const 
     for (uint32_t triangle = 0; triangle < mesh.triangles(); ++triangle) {
       const glm::vec3 across = twice_area(mesh, triangle);
       const glm::vec3 normal = normalize_or(across, {0, 1, 0});
-      for (due += glm::length(across) / 2 / each_m2; due >= 1; --due) {
+      due += glm::length(across) / 2 / each_m2;
+      while (number < static_cast<size_t>(due)) {
         // The R2 sequence on the parallelogram, folded onto its triangle.
         glm::vec2 weights(
             glm::fract(static_cast<double>(++number) * glm::dvec2(0.7548776662466927, 0.5698402909980532)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "core/base/parallel.hpp"
 
@@ -122,10 +123,10 @@ float SplatGauge::fit_gain(const Hierarchy& hierarchy, std::span<const uint32_t>
 void SplatGauge::calibrate(Hierarchy& hierarchy, Kind kind, float wanted_m2, std::optional<float> sparse_m2) const {
   const std::vector<std::vector<uint32_t>> cuts = hierarchy.cuts();
   // A node that ends early keeps the gain of its own depth.
-  for (auto cut = cuts.rbegin(); cut != cuts.rend(); ++cut) {
-    const float gain = fit_gain(hierarchy, *cut, kind, wanted_m2, 1);
-    const float sparse_gain = sparse_m2 ? fit_gain(hierarchy, *cut, kind, *sparse_m2, 1 - sparse_drop) : gain;
-    for (const uint32_t index : *cut) hierarchy.nodes[index].gains = glm::packHalf2x16({gain, sparse_gain});
+  for (const std::vector<uint32_t>& cut : std::views::reverse(cuts)) {
+    const float gain = fit_gain(hierarchy, cut, kind, wanted_m2, 1);
+    const float sparse_gain = sparse_m2 ? fit_gain(hierarchy, cut, kind, *sparse_m2, 1 - sparse_drop) : gain;
+    for (const uint32_t index : cut) hierarchy.nodes[index].gains = glm::packHalf2x16({gain, sparse_gain});
   }
 }
 

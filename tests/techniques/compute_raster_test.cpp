@@ -60,8 +60,7 @@ TEST(SlowComputeRaster, DrawsAsTheDeviceDoesWithFourSamples) {
 }
 
 TEST(ComputeRaster, CountsEveryLayerAndShadesTheNearestAlone) {
-  std::vector<glm::vec3> centres;
-  for (int layer = 0; layer < 5; ++layer) centres.emplace_back(0, 1, -1.5 * layer);
+  const std::vector<glm::vec3> centres{{0, 1, 0}, {0, 1, -1.5}, {0, 1, -3}, {0, 1, -4.5}, {0, 1, -6}};
   const Scene scene = scene_of_one(square_leaves(centres, 1));
   const glm::ivec2 size(33);
   const View view{{{0, 1, 200}, {0, 1, 0}, 2}, size};
